@@ -1,0 +1,24 @@
+"""What every test and notebook shares: a scratch home, so that no learner's folder is touched."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = [
+    f"tests.plugins.{path.stem}" for path in sorted(Path(__file__).parent.glob("tests/plugins/*.py"))
+]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    home = tempfile.TemporaryDirectory(prefix="workshop tests ", ignore_cleanup_errors=True)
+    config.add_cleanup(home.cleanup)
+    os.environ["WORKSHOP_HOME"] = home.name
+    os.environ.pop("WORKSHOP_DIR", None)
+    os.environ.pop("WORKSHOP_SERVICES", None)

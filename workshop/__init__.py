@@ -1,0 +1,1 @@
+"""The `workshop` command, the notebooks' helper and the embedded services."""
