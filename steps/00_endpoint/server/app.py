@@ -1,0 +1,10 @@
+"""The whole server. Run it with `uvicorn app:app`."""
+
+from fastapi import FastAPI
+
+import backend
+import endpoint
+
+app = FastAPI(title="Weather")
+app.include_router(backend.router)
+app.include_router(endpoint.router)

@@ -1,0 +1,37 @@
+"""JSON-RPC over HTTP: one POST carries one request, and its response carries the reply."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+
+from dispatch import dispatch
+from envelope import check_envelope
+from jsonrpc import METHOD_NOT_FOUND, RpcError, parse
+
+MAX_REQUEST_BYTES = 4 * 1024 * 1024
+
+router = APIRouter()
+
+
+@router.post("/mcp")
+async def mcp(http: Request) -> Response:
+    if "origin" in http.headers:  # Only browsers send it. Any page could try to reach this port.
+        raise HTTPException(403, "This server takes no requests from web pages.")
+    request = None
+    try:
+        request = parse(await read_body(http))
+        if request.is_notification:
+            return Response(status_code=202)
+        check_envelope(request, http.headers)
+        return JSONResponse(dispatch(request))
+    except RpcError as refusal:
+        reply = {"jsonrpc": "2.0", "id": request.id if request else None, "error": refusal.error}
+        return JSONResponse(reply, 404 if refusal.code == METHOD_NOT_FOUND else 400)
+
+
+async def read_body(http: Request) -> bytes:
+    body = bytearray()
+    async for chunk in http.stream():
+        body += chunk
+        if len(body) > MAX_REQUEST_BYTES:
+            raise HTTPException(413, f"A request may have {MAX_REQUEST_BYTES} bytes at most.")
+    return bytes(body)

@@ -1,0 +1,10 @@
+"""The MCP server. Other modules add their tools, resources and prompts to it."""
+
+from mcp.server import MCPServer
+
+mcp = MCPServer(
+    "weather",
+    version="1.0.0",
+    log_level=None,  # Logging is the application's business.
+    subscriptions=False,  # We announce no changes, and an idle stream would hold up a shutdown.
+)

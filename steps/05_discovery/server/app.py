@@ -1,0 +1,20 @@
+"""The whole server. Run it with `uvicorn app:app`."""
+
+from fastapi import FastAPI
+
+# Importing a module is what adds its tools, resources or prompts to the MCP server.
+# ruff: noqa: F401
+import backend
+import listing
+import prompts
+import resources
+import strict
+import tools
+from discovery import publish_metadata
+from mount import lifespan, mount
+from transport import mcp_app
+
+app = FastAPI(title="Weather", lifespan=lifespan)
+app.include_router(backend.router)
+mount(app)
+publish_metadata(app, mcp_app)

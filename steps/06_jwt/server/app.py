@@ -1,0 +1,24 @@
+"""The whole server. Run it with `uvicorn app:app`."""
+
+from fastapi import FastAPI
+
+# Importing a module is what adds its tools, resources or prompts to the MCP server.
+# ruff: noqa: F401
+import backend
+import greet
+import listing
+import notes
+import prompts
+import resources
+import strict
+import tools
+from discovery import publish_metadata
+from gate import add_gates
+from mount import lifespan, mount
+from transport import mcp_app, sdk_app
+
+app = FastAPI(title="Weather", lifespan=lifespan)
+app.include_router(backend.router)
+mount(app)
+publish_metadata(app, mcp_app)
+add_gates(sdk_app)
