@@ -1,0 +1,1 @@
+"""An OAuth 2.1 authorization server, on the handlers of `mcp.server.auth`."""

@@ -1,0 +1,36 @@
+"""Serve an ASGI app from a thread, to requests that name its own loopback address."""
+
+import socket
+import threading
+from typing import Any
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from workshop.embedded.ports import authority
+
+
+def serve(app: ASGIApp, listener: socket.socket, **options: Any) -> None:
+    host = authority(listener)
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        # A web page can point its own domain at 127.0.0.1, but it cannot change the Host header.
+        ours = Headers(scope=scope).get("host") == host
+        refusal = PlainTextResponse(f"This server answers only as {host}, spelled so.\n", 421)
+        await (app if ours else refusal)(scope, receive, send)
+
+    config = uvicorn.Config(
+        guarded,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        workers=1,
+        **options,
+    )
+    config.load()
+    threading.Thread(target=uvicorn.Server(config).run, args=([listener],), daemon=True).start()
