@@ -1,0 +1,8 @@
+"""The learner's own folders, and the changes to them that never lose work."""
+
+from workshop.workspace.lock import settled
+from workshop.workspace.notebooks import ensure_notebooks, renew_notebooks
+from workshop.workspace.report import Report
+from workshop.workspace.server import Workspace
+
+__all__ = ["Report", "Workspace", "ensure_notebooks", "renew_notebooks", "settled"]
