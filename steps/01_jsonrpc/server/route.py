@@ -24,7 +24,8 @@ async def mcp(http: Request) -> Response:
         check_envelope(request, http.headers)
         return JSONResponse(dispatch(request))
     except RpcError as refusal:
-        reply = {"jsonrpc": "2.0", "id": request.id if request else None, "error": refusal.error}
+        echo = {"id": request.id} if request else {}  # An unreadable request has no id to echo.
+        reply = {"jsonrpc": "2.0", **echo, "error": refusal.error}
         return JSONResponse(reply, 404 if refusal.code == METHOD_NOT_FOUND else 400)
 
 
