@@ -1,6 +1,7 @@
 """The issuer's public keys, kept in memory so that checking a token needs no network."""
 
 import asyncio
+import functools
 import logging
 import math
 import time
@@ -22,6 +23,7 @@ ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 3
 ALGORITHMS += ["EdDSA"]
 
 log = logging.getLogger(__name__)
+tls = functools.cache(httpx.create_ssl_context)  # Loading certificates blocks, so do it once.
 
 
 class KeySettings(Settings):
@@ -98,5 +100,5 @@ async def find_jwks_url() -> str:
 
 
 async def get_json(url: str) -> Any:
-    async with httpx.AsyncClient(trust_env=not is_loopback(url)) as http:
+    async with httpx.AsyncClient(verify=tls(), trust_env=not is_loopback(url)) as http:
         return (await http.get(url)).raise_for_status().json()

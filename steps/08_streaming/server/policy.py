@@ -35,7 +35,9 @@ def is_allowed(client_id: str, allowed: list[str]) -> bool:
 
 
 def add_policy(sdk_app: Starlette) -> None:
-    allowed = PolicySettings.load().mcp_allowed_clients
+    listed = PolicySettings.load().mcp_allowed_clients
+    # Case matters in a client's id, but not in a domain.
+    allowed = listed + [entry.lower() for entry in listed if "." in entry and "/" not in entry]
     sdk_app.user_middleware.append(Middleware(refuse_other_clients, allowed))
 
 

@@ -16,7 +16,7 @@ from listing import uri_of
 
 MAX_DOCUMENTS = 10_000
 MAX_MATCHES = 100
-REPORT_EVERY = 25  # Documents. An event for each one would flood the client.
+REPORT_EVERY = 100  # Documents. An event for each one would flood the client.
 
 Report = Callable[[int, int], Awaitable[None]]
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Findings(BaseModel):
     uris: list[str] = Field([], description=f"The first {MAX_MATCHES} of those, as resources.")
 
 
-async def search(words: str, prefix: str, report: Report, seconds: float) -> Findings:
+async def search(words: str, prefix: str, report: Report, seconds: float | None) -> Findings:
     """Await report(done, total) now and then. Cancelling this stops it at its next await."""
     findings, done, objects = Findings(), 0, []
     try:

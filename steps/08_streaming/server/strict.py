@@ -1,5 +1,6 @@
 """Tell callers about the mistakes that the SDK would ignore, or report as something else."""
 
+from dataclasses import replace
 from typing import Any
 
 from mcp import MCPError
@@ -12,22 +13,26 @@ from server import mcp
 
 async def name_mistakes(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
     params = ctx.params or {}
+    name, arguments = params.get("name"), params.get("arguments")
     if params.get("cursor"):  # A list that has pages takes its own cursor out before this point.
         raise MCPError(INVALID_PARAMS, "This server did not give out that cursor.")
-    if ctx.method == "tools/call" and (advice := await misspelt_arguments(dict(params))):
+    if ctx.method == "tools/call" and (advice := await misspelt_arguments(name, arguments)):
         return CallToolResult(content=[TextContent(text=advice)], is_error=True)
-    try:
+    if ctx.method != "prompts/get" or not isinstance(arguments, dict):
         return await call_next(ctx)
+    # People fill in a prompt's arguments as a form, where a blank field means the default.
+    filled = {key: value for key, value in arguments.items() if value != ""}
+    try:
+        return await call_next(replace(ctx, params={**params, "arguments": filled}))
     except ValueError as error:
-        if ctx.method != "prompts/get" or not isinstance(error.__cause__, ValidationError):
+        if not isinstance(error.__cause__, ValidationError):
             raise
         problem = error.__cause__.errors()[0]
         raise MCPError(INVALID_PARAMS, f"{problem['loc'][0]}: {problem['msg']}") from None
 
 
-async def misspelt_arguments(params: dict[str, Any]) -> str | None:
+async def misspelt_arguments(name: Any, arguments: Any) -> str | None:
     """A model that writes `minimum` for `min` would otherwise get the default and never know."""
-    name, arguments = params.get("name"), params.get("arguments")
     tool = next((tool for tool in await mcp.list_tools() if tool.name == name), None)
     if tool is None:
         raise MCPError(INVALID_PARAMS, f"There is no tool {name!r:.80}.")
