@@ -46,7 +46,7 @@ def check_purpose(header: dict[str, Any], claims: dict[str, Any]) -> None:
         raise jwt.InvalidTokenError("Not an access token")
     if "cnf" in claims:
         raise jwt.InvalidTokenError("Bound to a key, which a bearer token cannot prove")
-    if "sub" in claims and not claims["sub"].strip():
+    if "sub" in claims and not claims["sub"].encode().strip():
         raise jwt.InvalidTokenError("The subject is empty")
     # The SDK refuses these too, leeway or not, but it would not say why.
     if "exp" in claims and int(claims["exp"]) < time.time():

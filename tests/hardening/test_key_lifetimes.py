@@ -1,0 +1,57 @@
+"""How long a key is trusted. These import the key cache, so that they can move its clock."""
+
+import asyncio
+import importlib
+import sys
+from types import SimpleNamespace
+
+import jwt
+import pytest
+
+from tests.hardening.faults import Issuer, Key
+from workshop import course
+
+
+@pytest.fixture
+def world(monkeypatch):
+    folder = course.find("06_jwt").server
+    with Issuer() as issuer:
+        monkeypatch.setenv("OAUTH_ISSUER", issuer.url)
+        monkeypatch.setattr(sys, "dont_write_bytecode", True)
+        monkeypatch.syspath_prepend(folder)
+        keys = importlib.import_module("keys")
+        world = SimpleNamespace(issuer=issuer, keys=keys, now=0.0, kid=issuer.keys[0].kid)
+        keys.time = SimpleNamespace(monotonic=lambda: world.now)
+        cache = keys.KeyCache()
+
+        async def get_after_refresh():
+            await cache.get(world.kid)
+            await (cache.fetch or asyncio.sleep(0))
+            return await cache.get(world.kid)
+
+        world.get = lambda: asyncio.run(get_after_refresh()).key_id
+        assert world.get() == world.kid
+        yield world
+    for file in folder.glob("*.py"):
+        sys.modules.pop(file.stem, None)
+
+
+def test_a_withdrawn_key_stops_working_after_a_minute(world):
+    world.issuer.keys = [Key()]
+    world.now = 59
+    assert world.get() == world.kid
+    assert world.issuer.fetches == 1
+    world.now = 61
+    with pytest.raises(jwt.InvalidKeyError):
+        world.get()
+
+
+@pytest.mark.parametrize("fault", ["503", "html", "list", "reset"])
+def test_known_keys_serve_for_an_hour_of_outage_and_no_longer(world, fault):
+    world.issuer.fault = fault
+    world.now = 3590
+    assert world.get() == world.kid
+    assert world.issuer.fetches == 2
+    world.now = 3601
+    with pytest.raises(world.keys.KeysUnavailable):
+        world.get()
