@@ -5,8 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,29 +24,29 @@ _open: set["Hold"] = set()
 
 class Hold:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        folder = paths.state() / "services"
-        self._log = folder / "host.log"
+        self._folder = paths.state() / "services"
+        self._log = self._folder / "host.log"
         try:
-            with FileLock(files.private_folder(folder) / "start.lock", timeout=PATIENCE_SECONDS):
-                self._socket = _join(folder) or _start(folder, self._log)
+            lock = files.private_folder(self._folder) / "start.lock"
+            with FileLock(lock, timeout=PATIENCE_SECONDS):
+                self._socket = self._join() or self._start()
         except OSError as error:
             raise WorkshopError(f"The embedded services could not start: {error}") from error
         _open.add(self)
 
     def call(self, name: str, *arguments: object) -> Any:
+        if self not in _open:
+            raise WorkshopError("These services have been closed. Connect to them again.")
         request = json.dumps([name, arguments]).encode()
-        with self._lock:
-            if self not in _open:
-                raise WorkshopError("These services have been closed. Connect to them again.")
-            try:
-                answer = json.loads(_exchange(self._socket, request))
-            except (OSError, ValueError) as error:
-                self.close()
-                raise WorkshopError(
-                    "The embedded services have stopped. Start the command, or the notebook's "
-                    f"kernel, again. Their log is {self._log}"
-                ) from error
+        try:
+            # A connection of its own, so that an interrupted call leaves no answer for the next.
+            with self._connect() as connection:
+                answer = json.loads(_exchange(connection, request))
+        except (OSError, ValueError) as error:
+            raise WorkshopError(
+                "The embedded services have stopped. Start the command, or the notebook's "
+                f"kernel, again. Their log is {self._log}"
+            ) from error
         if "error" in answer:
             raise WorkshopError(answer["error"])
         return answer["result"]
@@ -56,6 +55,35 @@ class Hold:
         _open.discard(self)
         self._socket.close()
 
+    def _connect(self) -> socket.socket:
+        with ExitStack() as on_failure:
+            address = (HOST, self._address["port"])
+            connection = on_failure.enter_context(
+                socket.create_connection(address, PATIENCE_SECONDS)
+            )
+            if _exchange(connection, self._address["secret"].encode()) != b"held\n":
+                raise ConnectionRefusedError
+            on_failure.pop_all()
+        return connection
+
+    def _join(self) -> socket.socket | None:
+        # An address outlives its host, and the port may be another program's by now.
+        with suppress(Timeout), FileLock(self._folder / "host.lock", timeout=0):
+            return None
+        self._address = files.recall(self._folder / "address.json")
+        with suppress(OSError, KeyError):
+            return self._connect()
+        return None
+
+    def _start(self) -> socket.socket:
+        with _spawn(self._folder, self._log) as starter:
+            assert starter.stdout is not None
+            if line := starter.stdout.readline():
+                self._address = json.loads(line)
+                return self._connect()
+        cause = self._log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+        raise WorkshopError(f"The embedded services did not start: {cause}\nSee {self._log}")
+
 
 def _exchange(connection: socket.socket, line: bytes) -> bytes:
     connection.sendall(line + b"\n")
@@ -63,31 +91,11 @@ def _exchange(connection: socket.socket, line: bytes) -> bytes:
         return lines.readline()
 
 
-def _connect(address: dict[str, Any]) -> socket.socket | None:
-    connection = socket.socket()
-    connection.settimeout(PATIENCE_SECONDS)
-    with suppress(OSError):
-        connection.connect((HOST, address["port"]))
-        if _exchange(connection, address["secret"].encode()) == b"held\n":
-            return connection
-    connection.close()
-    return None
-
-
-def _join(folder: Path) -> socket.socket | None:
-    # A killed host leaves its address behind, and the port may be another program's by now.
-    with suppress(Timeout), FileLock(folder / "host.lock", timeout=0):
-        return None
-    address = files.recall(folder / "address.json")
-    return _connect(address) if address else None
-
-
-def _start(folder: Path, log: Path) -> socket.socket:
+def _spawn(folder: Path, log: Path) -> subprocess.Popen[bytes]:
     python = [sys.executable, "-X", "utf8", "-m"]
     host = [*python, "workshop.embedded.host", str(folder), str(paths.root() / "minio")]
-    with (
-        log.open("wb") as errors,
-        subprocess.Popen(
+    with log.open("wb") as errors:
+        return subprocess.Popen(
             [*python, "workshop.embedded.detach", *host],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -95,15 +103,7 @@ def _start(folder: Path, log: Path) -> socket.socket:
             # Not the learner's folder, whose modules could hide the ones that the host imports.
             cwd=Path(paths.__file__).parent.parent,
             env=_environment(),
-        ) as starter,
-    ):
-        assert starter.stdout is not None
-        address = starter.stdout.readline()
-        connection = _connect(json.loads(address)) if address else None
-    if connection is None:
-        last_words = log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-        raise WorkshopError(f"The embedded services did not start: {last_words}\nSee {log}")
-    return connection
+        )
 
 
 def _environment() -> dict[str, str]:

@@ -114,7 +114,6 @@ def main(folder: Path, seeds: Path) -> None:
         _announce(folder, holders, host.calls())
         threading.Thread(target=_load_or_exit, args=(host, seeds), daemon=True).start()
         holders.wait_until_none()
-        (folder / "address.json").unlink(missing_ok=True)
         # All that must last is on disk already. This frees the lock and the ports together.
         os._exit(0)
 

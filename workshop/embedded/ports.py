@@ -9,7 +9,7 @@ from workshop.embedded import files
 HOST = "127.0.0.1"
 
 
-def listen(folder: Path, service: str, usual: int | None) -> socket.socket:
+def listen(folder: Path, service: str, usual: int) -> socket.socket:
     """Listen on the service's last port, or else on its usual one, or else on any."""
     record = folder / "ports.json"
     last = files.recall(record)

@@ -48,7 +48,9 @@ class Endpoints:
         grant = self.provider.grant(str(form.get("refresh_token" if _refreshes(form) else "code")))
         if grant and form.get("resource") not in (None, "", grant.resource):
             return _token_error(400, "invalid_target", "resource differs from the authorized one")
-        return await TokenHandler(self.provider, ClientAuthenticator(self.provider)).handle(request)
+        handler = TokenHandler(self.provider, ClientAuthenticator(self.provider))
+        response: Response = await handler.handle(request)
+        return response
 
     async def _look_up(self, client_id: str) -> Client:
         try:

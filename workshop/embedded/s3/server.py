@@ -1,5 +1,6 @@
 """moto's S3 over HTTP, for programs on this machine and never for a web page."""
 
+import io
 import logging
 import socket
 import threading
@@ -13,6 +14,8 @@ from workshop.embedded import ports
 from workshop.embedded.accounts import S3_ACCESS_KEY
 from workshop.embedded.s3.buckets import Buckets
 
+MAX_REQUEST_BYTES = 100 * 1024 * 1024
+
 
 def serve(buckets: Buckets, listener: socket.socket) -> None:
     # S3 alone: moto's full server adds every other AWS service, and an API that resets them.
@@ -24,8 +27,11 @@ def serve(buckets: Buckets, listener: socket.socket) -> None:
         if refusal := _refusal(request, host):
             return refusal
         bucket, _, key = unquote(request.environ["RAW_URI"].partition("?")[0])[1:].partition("/")
+        # Read before taking the lock, or one stalled upload would hold up everybody.
+        request.max_content_length = MAX_REQUEST_BYTES
+        environ = request.environ | {"wsgi.input": io.BytesIO(request.get_data())}
         with buckets.lock:
-            response = Response.from_app(moto, request.environ, buffered=True)
+            response = Response.from_app(moto, environ, buffered=True)
             if bucket == "notes" and request.method not in ("GET", "HEAD"):
                 buckets.save_notes(key)  # Before the answer, so that no acknowledged note is lost.
         return response
@@ -46,6 +52,8 @@ def _refusal(request: Request, host: str) -> Response | None:
         return _error(403, "AccessDenied", "This server does not answer browsers.")
     if f" Credential={S3_ACCESS_KEY}/" not in headers.get("Authorization", ""):
         return _error(403, "InvalidAccessKeyId", f"Sign with the access key {S3_ACCESS_KEY}.")
+    if (request.content_length or 0) > MAX_REQUEST_BYTES:
+        return _error(400, "EntityTooLarge", f"The limit is {MAX_REQUEST_BYTES} bytes a request.")
     return None
 
 

@@ -1,0 +1,94 @@
+"""A client that takes a sign-in one request at a time, and ways to look at what it gets."""
+
+import socket
+import time
+
+import httpx
+import jwt
+import psutil
+
+from workshop import services, signin
+from workshop.wire import http_client
+
+RESOURCE = "http://127.0.0.1:8000/mcp"
+CALLBACK = "http://127.0.0.1:50123/callback"
+VERIFIER = "v" * 43
+
+http = http_client()
+
+
+class Flow:
+    def __init__(self, issuer, client_id=services.CLIENT_ID):
+        self.issuer, self.client_id = issuer, client_id
+
+    def url(self, **changes):
+        query = {
+            "response_type": "code",
+            "client_id": self.client_id,
+            "redirect_uri": CALLBACK,
+            "code_challenge": signin.code_challenge(VERIFIER),
+            "code_challenge_method": "S256",
+            "resource": RESOURCE,
+            "state": "a state",
+        }
+        return httpx.URL(f"{self.issuer}/authorize", params=_present(query | changes))
+
+    def code(self, **changes):
+        return signin.Browser().visit(self.url(**changes)).params["code"]
+
+    def consent_url(self):
+        login = http.get(self.url()).headers["location"]
+        credentials = {"username": "ada", "password": services.PASSWORD}
+        return http.post(login, data=credentials).headers["location"]
+
+    def consent_page(self, **changes):
+        browser = signin.Browser()
+        browser.visit(self.url(**changes))
+        return browser.consent_page
+
+    def redeem(self, code, **changes):
+        form = {"code": code, "code_verifier": VERIFIER, "redirect_uri": CALLBACK}
+        return self._token("authorization_code", form | changes)
+
+    def refresh(self, token, **changes):
+        return self._token("refresh_token", {"refresh_token": token} | changes)
+
+    def tokens(self, **changes):
+        return self.redeem(self.code(**changes)).raise_for_status().json()
+
+    def _token(self, grant_type, form):
+        form = {"grant_type": grant_type, "client_id": self.client_id} | form
+        return http.post(f"{self.issuer}/token", data=_present(form))
+
+
+def _present(members):
+    return {name: value for name, value in members.items() if value is not None}
+
+
+def register(issuer, **changes):
+    metadata = {"redirect_uris": [CALLBACK], "token_endpoint_auth_method": "none"}
+    return http.post(f"{issuer}/register", json=metadata | changes)
+
+
+def verify(token, issuer, audience=RESOURCE):
+    keys = jwt.PyJWKSet.from_dict(http.get(f"{issuer}/jwks").json())
+    key = keys[jwt.get_unverified_header(token)["kid"]]
+    options = {"require": ["exp", "sub"]}
+    return jwt.decode(token, key.key, ["RS256"], options, audience=audience, issuer=issuer)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def ends(pid, within=20):
+    deadline = time.monotonic() + within
+    try:
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+    except psutil.NoSuchProcess:
+        pass
+    return True

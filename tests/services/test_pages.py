@@ -1,0 +1,81 @@
+"""What keeps another web page from using the login and consent pages."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.services.support import RESOURCE, Flow, http, register
+
+METADATA = "/.well-known/oauth-authorization-server"
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+def test_the_consent_page_says_who_asks_for_what(flow):
+    text = BeautifulSoup(flow.consent_page(scope="notes:write"), "html.parser").main.get_text()
+    for fact in ("Workshop CLI", "Ada Lovelace", "Write your notes", RESOURCE, "on this computer"):
+        assert fact in text
+
+
+def test_what_a_client_says_stays_text(embedded):
+    client = register(embedded.issuer, client_name=f"\u202e{MARKUP}").json()
+    flow = Flow(embedded.issuer, client["client_id"])
+    for html in (
+        http.get(flow.url(), follow_redirects=True).text,
+        flow.consent_page(resource="https://a.example/<img>"),
+        http.get(flow.url(redirect_uri=MARKUP)).text,
+    ):
+        page = BeautifulSoup(html, "html.parser")
+        assert MARKUP in page.get_text()
+        assert not page.find("img")
+        assert "\u202e" not in html
+
+
+def test_no_page_can_be_framed_or_read_from_another_origin(flow):
+    for url in (flow.url(), flow.consent_url(), flow.url(client_id="nobody")):
+        headers = http.get(
+            url, headers={"Origin": "https://a.example"}, follow_redirects=True
+        ).headers
+        assert "frame-ancestors 'none'" in headers["content-security-policy"]
+        assert headers["x-frame-options"] == "DENY"
+        assert "access-control-allow-origin" not in headers
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://a.example"},
+        {"Origin": "http://127.0.0.1:8888"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_the_forms_cannot_be_posted_from_another_site(flow, headers):
+    login, consent = http.get(flow.url()).headers["location"], flow.consent_url()
+    form = {"username": "ada", "password": "workshop", "accept": "yes"}
+    assert http.post(login, data=form, headers=headers).status_code == 403
+    assert http.post(consent, data=form, headers=headers).status_code == 403
+    assert http.post(consent, data=form, headers={"Origin": flow.issuer}).status_code == 303
+
+
+def test_consent_needs_a_login_and_counts_once(flow):
+    login, consent = http.get(flow.url()).headers["location"], flow.consent_url()
+    accept = {"accept": "yes"}
+    assert http.post(login.replace("/login", "/consent"), data=accept).status_code == 400
+    assert http.post(consent, data=accept).status_code == 303
+    assert http.post(consent, data=accept).status_code == 400
+
+
+@pytest.mark.parametrize("host", ["a.example:{}", "localhost:{}", "127.0.0.1"])
+def test_only_its_own_host_is_answered(embedded, host):
+    headers = {"Host": host.format(embedded.issuer.rpartition(":")[2])}
+    assert http.get(embedded.issuer + METADATA, headers=headers).status_code == 421
+
+
+@pytest.mark.parametrize("path", [METADATA, "/jwks", "/token", "/register", "/revoke"])
+def test_a_client_in_a_browser_may_call_the_api(embedded, path):
+    preflight = {
+        "Origin": "http://127.0.0.1:6274",
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Headers": "authorization, mcp-protocol-version",
+    }
+    response = http.options(embedded.issuer + path, headers=preflight)
+    assert (response.status_code, response.headers["access-control-allow-origin"]) == (200, "*")

@@ -1,0 +1,34 @@
+"""`workshop token`."""
+
+from typing import Annotated
+
+import typer
+
+from workshop.cli.options import Dir, Port
+from workshop.embedded.accounts import DEFAULT_SCOPE
+
+app = typer.Typer()
+
+
+@app.command()
+def token(
+    user: Annotated[str, typer.Option(help="ada or grace.")] = "ada",
+    scope: Annotated[
+        list[str] | None,
+        typer.Option(help='As in "mcp:use notes:write".', show_default=DEFAULT_SCOPE),
+    ] = None,
+    port: Port = None,
+    folder: Dir = None,
+) -> None:
+    """Print an access token for your running server, to use with curl or the Inspector."""
+    from workshop import runner, services
+    from workshop.launcher import ports
+    from workshop.launcher.server import endpoint
+
+    url = endpoint(port) if port else runner.running_url(folder) or endpoint(ports.DEFAULT)
+    with services.connect() as connected:
+        if port:
+            ports.require(port, connected.ports)
+        access_token = connected.token(url, user, " ".join(scope or [DEFAULT_SCOPE]))
+    # As bytes, or on Windows a carriage return would follow it into $(workshop token).
+    typer.echo(access_token.encode())
