@@ -1,0 +1,91 @@
+"""After step 03: a file and every object in a bucket can be read by URI."""
+
+import base64
+from urllib.parse import quote
+
+from workshop.checks import Hints, Probe, check
+
+GUIDE = Hints(
+    "resources.py",
+    "A resource is written like a tool, but its decorator is @mcp.resource and takes the URI.",
+    'Pass mime_type="text/markdown" to the decorator. The function has no parameters, and'
+    ' GUIDE.read_text(encoding="utf-8") gives the text.',
+)
+TEMPLATE = Hints(
+    "resources.py",
+    "A template is a resource with a {variable} in its URI, and a parameter of the same name.",
+    "The plus in {+key} lets a key have slashes. Pass security=ANY_KEY to the decorator, and"
+    " write an `async def` that returns `await read_document(key)`.",
+    number=2,
+)
+
+
+@check("local://local-guide is the text of guide.md", gap=GUIDE)
+def guide(server: Probe) -> None:
+    reply = server.read("local://local-guide")
+    reply.expect(
+        reply.error_code is None,
+        "the guide",
+        'resources.py needs a function under @mcp.resource("local://local-guide").',
+    )
+    text = (server.folder / "guide.md").read_text(encoding="utf-8-sig", errors="replace")
+    reply.expect(
+        reply.text.removeprefix("\ufeff").split() == text.split(),
+        "the text of guide.md",
+        'Return GUIDE.read_text(encoding="utf-8"). Windows assumes another encoding if not told.',
+    )
+    kind = reply.result["contents"][0].get("mimeType", "")
+    reply.expect(
+        kind.startswith("text/markdown"),
+        "the mimeType text/markdown",
+        'Pass mime_type="text/markdown" to the decorator.',
+        got=kind,
+    )
+
+
+@check("The guide is listed with a description", gap=GUIDE)
+def guide_is_listed(server: Probe) -> None:
+    server.described("resources", "local://local-guide", "resources.py")
+
+
+@check("The template minio://docs/{+key} is listed with a description", gap=TEMPLATE)
+def template_is_listed(server: Probe) -> None:
+    server.described("resourceTemplates", "minio://docs/{+key}", "resources.py")
+
+
+@check("A new object can be read, as text or as bytes", gap=TEMPLATE)
+def new_objects(server: Probe) -> None:
+    likely = "Return `await read_document(key)`, as it is."
+    key, text = f"{server.unique()}/città 1.txt", server.unique()
+    with server.uploaded("docs", key, text.encode()):
+        reply = server.read(f"minio://docs/{quote(key)}")
+        reply.expect(reply.error_code is None and reply.text == text, f"the text {text}", likely)
+
+    key, data = f"{server.unique()}.png", b"\x89PNG\xff"
+    with server.uploaded("docs", key, data):
+        reply = server.read(f"minio://docs/{key}")
+        blob = reply.error_code is None and reply.result["contents"][0].get("blob")
+        reply.expect(blob == base64.b64encode(data).decode(), "the bytes, as a blob", likely)
+
+
+@check("A key may look like a file's path", gap=TEMPLATE)
+def any_key(server: Probe) -> None:
+    key, text = f"c:{server.unique()}.txt", server.unique()
+    with server.uploaded("docs", key, text.encode()):
+        reply = server.read(f"minio://docs/{quote(key)}")
+        reply.expect(
+            reply.error_code is None and reply.text == text,
+            f"the text {text}",
+            "The SDK refuses values that are dangerous as paths. An S3 key is no path, so pass"
+            " security=ANY_KEY to the decorator.",
+        )
+
+
+@check("A missing object is the error -32602", gap=TEMPLATE)
+def missing_object(server: Probe) -> None:
+    reply = server.read(f"minio://docs/{server.unique()}.txt")
+    reply.expect(
+        reply.error_code == -32602,
+        "an error with the code -32602",
+        "read_document raises the right error for a missing object. Let it through.",
+    )

@@ -1,0 +1,75 @@
+"""After step 04: a user can pick the prompt workshop-demo, and is offered its languages."""
+
+import random
+
+from workshop.checks import Hints, Probe, check
+
+PROMPT = Hints(
+    "prompts.py",
+    "A prompt is written like a tool, under @mcp.prompt. It returns a message for the model.",
+    'The decorator needs name="workshop-demo". Return an f-string with {who()},'
+    " {LANGUAGES[language]} and {maxNumber} in it, which also names the tool random-number.",
+)
+COMPLETION = Hints(
+    "prompts.py",
+    "argument.value is what the user has typed so far. Which keys of LANGUAGES could it become?",
+    "A list comprehension over LANGUAGES does it, with the condition code.startswith(...).",
+    number=2,
+)
+
+LANGUAGES = {"it": "Italian", "en": "English", "es": "Spanish", "fr": "French"}
+
+
+@check("workshop-demo is listed with two optional arguments", gap=PROMPT)
+def listed(server: Probe) -> None:
+    reply, prompt = server.described("prompts", "workshop-demo", "prompts.py")
+    arguments = prompt.get("arguments", [])
+    optional = [each["name"] for each in arguments if not each.get("required")]
+    reply.expect(
+        sorted(optional) == ["language", "maxNumber"],
+        "the optional arguments language and maxNumber",
+        "The function's parameters are the prompt's arguments. Spell them so, with defaults.",
+        got=arguments,
+    )
+
+
+@check("Its text has the language, the number and the tool", gap=PROMPT)
+def text(server: Probe) -> None:
+    cases = [({}, "Italian", 100)]
+    for code, number in (("fr", 42), (random.choice(["en", "es"]), random.randrange(101, 10**3))):
+        cases.append(({"language": code, "maxNumber": str(number)}, LANGUAGES[code], number))
+    for arguments, language, number in cases:
+        reply = server.prompt("workshop-demo", arguments)
+        for wanted, likely in (
+            (language, 'Put {LANGUAGES[language]} in an f-string. The default language is "it".'),
+            (str(number), "Put {maxNumber} in an f-string. Its default is 100."),
+            ("random-number", "Name the tool, or the model will make a number up."),
+        ):
+            reply.expect(wanted.lower() in reply.text.lower(), f"a text with {wanted}", likely)
+
+
+@check("A bad argument is the error -32602", gap=PROMPT)
+def bad_arguments(server: Probe) -> None:
+    for arguments in ({"language": "de"}, {"maxNumber": "abc"}):
+        reply = server.prompt("workshop-demo", arguments)
+        reply.expect(
+            reply.error_code == -32602,
+            "an error with the code -32602",
+            "The type hints do the checking: `language: Language` and `maxNumber: MaxNumber`.",
+        )
+
+
+@check("Typing the start of a language suggests the rest", gap=COMPLETION)
+def completion(server: Probe) -> None:
+    ref = {"type": "ref/prompt", "name": "workshop-demo"}
+    for typed in ("e", "", "it", "f", "t", server.unique()):
+        argument = {"name": "language", "value": typed}
+        reply = server.send("completion/complete", {"ref": ref, "argument": argument})
+        values = reply.result["completion"]["values"]
+        wanted = sorted(code for code in LANGUAGES if code.startswith(typed))
+        reply.expect(
+            sorted(code for code in values if code in LANGUAGES or len(code) != 2) == wanted,
+            " and ".join(wanted) or "no suggestion",
+            "Set values to the keys of LANGUAGES that start with argument.value.",
+            got=values,
+        )

@@ -1,0 +1,126 @@
+"""After step 07: the learner's own client signs in by its URL, and a policy chooses clients."""
+
+import json
+from typing import Any
+
+from workshop import signin
+from workshop.checks import Failure, Hints, Probe, check, quote
+from workshop.services import DOCUMENT_URL
+from workshop.wire import MODERN
+
+CLIENT_ID = Hints(
+    "client.json",
+    "With CIMD, a client's id is the address at which its document can be fetched.",
+    "The issuer compares the two letter by letter. Keep the quotes, and only the URL between them.",
+)
+NAME = Hints(
+    "client.json",
+    "This is what the consent page calls your app. Any name will do, in double quotes.",
+    number=2,
+)
+REDIRECT = Hints(
+    "client.json",
+    "The issuer sends the browser back only to an address that the document lists.",
+    "It is a list with one URL in it. Leave the port out: on loopback, any port then matches.",
+    number=3,
+)
+POLICY = Hints(
+    "policy.py",
+    "There are three ways in: nobody is listed, the id is listed, or its domain is listed.",
+    "`not allowed` is true of an empty list. Test the other two with `in allowed`, which compares"
+    " whole entries, and join the three with `or`.",
+)
+
+REDIRECT_URI = "http://127.0.0.1/cimd/callback"
+CALLBACK = "http://127.0.0.1:49152/cimd/callback"  # A client listens on whichever port is free.
+LISTED = ["good.example", "my-app", "https://one.example/a.json", f"{Probe.unique()}.example"]
+
+
+@check("client_id is the document's own URL", gap=CLIENT_ID, eras=(MODERN,))
+def client_id(server: Probe) -> None:
+    found = document(server).get("client_id")
+    if found != DOCUMENT_URL:
+        likely = "The client_id differs from the URL of the document, so the issuer refuses it."
+        raise Failure("", f"client_id: {DOCUMENT_URL}", quote(found), likely)
+
+
+@check("The client has a name", gap=NAME, eras=(MODERN,))
+def client_name(server: Probe) -> None:
+    found = document(server).get("client_name")
+    if not isinstance(found, str) or not found.strip() or found.startswith("TODO"):
+        likely = "In client.json, put a name of your own between the quotes."
+        raise Failure("", "a client_name for the consent page", quote(found), likely)
+
+
+@check("The client lists its redirect URI", gap=REDIRECT, eras=(MODERN,))
+def redirect_uris(server: Probe) -> None:
+    found = document(server).get("redirect_uris")
+    if not isinstance(found, list) or REDIRECT_URI not in found:
+        likely = "It is a list, in square brackets. The URI has http, 127.0.0.1 and no port."
+        raise Failure("", f'redirect_uris: ["{REDIRECT_URI}"]', quote(found), likely)
+
+
+@check("The client signs in, and whoami names it by its URL", eras=(MODERN,))
+def sign_in(server: Probe) -> None:
+    url = server.services.publish(server.folder / "client.json", "check")
+    try:
+        answer = signin.sign_in(
+            server.services.issuer, server.url, client_id=url, redirect_uri=CALLBACK
+        )
+    except signin.SignInError as error:
+        got = quote(error.reason.replace(url, DOCUMENT_URL))
+        likely = "The issuer refuses something in client.json. Change only the three given keys."
+        raise Failure("a sign-in with client.json", "an access token", got, likely) from None
+    reply = server.using(answer["access_token"], "your client's token").call("whoami")
+    reply.expect(
+        reply.status == 200 and url in reply.text,
+        "the document's URL as the client",
+        "With MCP_ALLOWED_CLIENTS empty, is_allowed in policy.py has to return True.",
+    )
+
+
+@check("With nobody listed, any client gets in", gap=POLICY, first=True)
+def open_to_all(server: Probe) -> None:
+    reply = server.send("tools/list")
+    reply.expect(
+        reply.status == 200,
+        "200",
+        "is_allowed has to return True if `allowed` is empty. If your terminal sets"
+        " MCP_ALLOWED_CLIENTS, add workshop-cli to it.",
+    )
+
+
+@check("With a list, only its ids and domains get in", gap=POLICY)
+def policy(server: Probe) -> None:
+    strict = server.minting(MCP_ALLOWED_CLIENTS=", ".join(LISTED))
+    by_id = "A client whose id is in `allowed` gets in."
+    by_domain = "A client gets in if domain_of(client_id) is in `allowed`."
+    whole = "Compare whole domains: `domain_of(client_id) in allowed`."
+    for client, status, likely in (
+        ("https://evil.example/client.json", 403, "Any client that is not listed gets False."),
+        ("other-app", 403, "Any client that is not listed gets False."),
+        ("my-app", 200, by_id),
+        ("https://one.example/a.json", 200, by_id),
+        ("https://good.example/client.json", 200, by_domain),
+        (f"https://{LISTED[-1]}/client.json", 200, by_domain),
+        ("https://notgood.example/client.json", 403, f"endswith lets a look-alike in. {whole}"),
+        ("https://good.example.evil.example/c.json", 403, f"startswith is not enough. {whole}"),
+        ("https://evil.example/good.example", 403, f"`in` on a string finds it anywhere. {whole}"),
+        ("https://good.example@evil.example/c.json", 403, f"The host follows the @. {whole}"),
+        ("https://one.example/b.json", 403, "A listed id lets in that client, not its domain."),
+    ):
+        label = f"a token for the client {client},\nwhile `allowed` is {LISTED}"
+        reply = strict.minted(label, client_id=client, azp=client).send("tools/list")
+        got = "200: it was let in" if reply.status == 200 else None
+        reply.expect(reply.status == status, str(status), likely, got=got)
+
+
+def document(server: Probe) -> dict[str, Any]:
+    try:
+        members = json.loads((server.folder / "client.json").read_text(encoding="utf-8-sig"))
+    except OSError:
+        raise Failure("", "the file client.json", "none", "It was moved or renamed.") from None
+    except ValueError as error:
+        likely = "JSON is UTF-8, with double quotes, commas between members, and no comments."
+        raise Failure("", "JSON in client.json", quote(str(error)), likely) from None
+    return members if isinstance(members, dict) else {}

@@ -1,0 +1,29 @@
+"""Checks: what must hold over HTTP after each step, and hints for when it does not.
+
+A step's checks.py holds functions marked with `@check`, and one `Hints` for each gap. A check
+takes a `Probe`, sends requests with it, and states what it expects of each `Reply`.
+"""
+
+from workshop.checks.definition import Hints, check
+from workshop.checks.hints import hint
+from workshop.checks.probe import Probe
+from workshop.checks.quoting import quote
+from workshop.checks.reply import Reply
+from workshop.checks.report import Failure, Report
+from workshop.checks.running import learner, not_started, run
+from workshop.checks.target import USER_AGENT
+
+__all__ = [
+    "USER_AGENT",
+    "Failure",
+    "Hints",
+    "Probe",
+    "Reply",
+    "Report",
+    "check",
+    "hint",
+    "learner",
+    "not_started",
+    "quote",
+    "run",
+]

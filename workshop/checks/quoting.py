@@ -1,0 +1,16 @@
+"""Text from a server, made safe and short enough to print."""
+
+import json
+import re
+
+LONGEST = 280
+TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]*")
+
+
+def quote(value: object) -> str:
+    """One line, with no control characters and no whole token."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = TOKEN.sub("eyJ...", text)
+    if len(text) > LONGEST:
+        text = text[:LONGEST] + "..."
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

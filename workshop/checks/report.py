@@ -1,0 +1,105 @@
+"""The outcome of a run of checks, as plain text and in colour."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from workshop.checks.definition import Hints
+from workshop.course import Step
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+WIDTH = 79
+HINT = "Stuck? Run `workshop hint`."
+MEND = "`workshop diff` shows how your code differs from the solution."
+STYLES = {"ok": "green", "FAIL": "bold red", "wait": "dim"}
+
+
+@dataclass
+class Failure(Exception):
+    """Why a check failed. `likely` names the mistake that usually causes this."""
+
+    sent: str
+    expected: str
+    got: str
+    likely: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """One check. A run stops at its first failure, and the checks after it wait."""
+
+    step: Step
+    title: str
+    status: Literal["ok", "FAIL", "wait"]
+    failure: Failure | None = None
+    gap: Hints | None = None
+    place: tuple[str, int] | None = None  # The file and line that keep the server from starting.
+
+    @property
+    def has_hints(self) -> bool:
+        return bool(self.gap or self.place)
+
+
+@dataclass(frozen=True)
+class Report:
+    step: Step
+    results: list[Result]
+    advice: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return all(result.status == "ok" for result in self.results)
+
+    @property
+    def failed(self) -> Result | None:
+        return next((result for result in self.results if result.failure), None)
+
+    def __str__(self) -> str:
+        return "\n".join(label + text for label, _, text in self._lines())
+
+    __repr__ = __str__
+
+    def __rich__(self) -> Text:
+        from rich.text import Text
+
+        lines = (Text.assemble((label, style), text) for label, style, text in self._lines())
+        return Text("\n").join(lines)
+
+    def _lines(self) -> Iterator[tuple[str, str, str]]:
+        """Each line as a label, the label's style, and the rest."""
+        yield f"Step {self.step.number:02} {self.step.title}", "bold", ""
+        for result in self.results:
+            if result.step.number == self.step.number:
+                yield from _wrapped(f"  {result.status:6}", STYLES[result.status], result.title)
+            elif result.failure:
+                title = f"{result.title} (step {result.step.number:02})"
+                yield from _wrapped("  FAIL  ", STYLES["FAIL"], title)
+        earlier = sum(result.step.number != self.step.number for result in self.results)
+        if self.ok and earlier:
+            yield "  ok    ", STYLES["ok"], f"Earlier steps still hold ({earlier} checked)"
+        yield "", "", ""
+        if self.failed and (failure := self.failed.failure):
+            for label in ("sent", "expected", "got", "likely"):
+                yield from _wrapped(f"  {label.title():10}", "bold", getattr(failure, label))
+            yield "", "", ""
+            yield from _wrapped("", "", self.advice or (HINT if self.failed.has_hints else MEND))
+        else:
+            yield "All checks pass.", "bold green", ""
+
+
+def wrap(text: str, width: int = WIDTH) -> list[str]:
+    """Lines that keep names such as random-number, and URLs, in one piece if a line can."""
+    too_long = any(len(word) > width for word in text.split())
+    return textwrap.wrap(text, width, break_on_hyphens=too_long)
+
+
+def _wrapped(label: str, style: str, text: str) -> Iterator[tuple[str, str, str]]:
+    for paragraph in text.splitlines():
+        for line in wrap(paragraph, WIDTH - len(label)):
+            yield label, style, line
+            label = " " * len(label)
