@@ -178,8 +178,9 @@ def kind() -> Kind:
             raise WorkshopError(f"WORKSHOP_SERVICES is {other!r}. Set it to embedded or external.")
 
 
-def connect() -> Services:
-    if kind() == "embedded":
+def connect(wanted: str | None = None) -> Services:
+    """The services of the kind that is wanted, or else that WORKSHOP_SERVICES asks for."""
+    if (wanted or kind()) == "embedded":
         return embedded()
     from workshop import external
 

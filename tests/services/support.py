@@ -1,7 +1,6 @@
 """A client that takes a sign-in one request at a time, and ways to look at what it gets."""
 
 import socket
-import time
 
 import httpx
 import jwt
@@ -82,13 +81,8 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def ends(pid, within=20):
-    deadline = time.monotonic() + within
+def has_ended(pid):
     try:
-        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.05)
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
-        pass
-    return True
+        return True

@@ -64,7 +64,7 @@ def test_consent_needs_a_login_and_counts_once(flow):
     assert http.post(consent, data=accept).status_code == 400
 
 
-@pytest.mark.parametrize("host", ["a.example:{}", "localhost:{}", "127.0.0.1"])
+@pytest.mark.parametrize("host", ["a.example:{}", "localhost:{}", "127.0.0.1.a.example:{}"])
 def test_only_its_own_host_is_answered(embedded, host):
     headers = {"Host": host.format(embedded.issuer.rpartition(":")[2])}
     assert http.get(embedded.issuer + METADATA, headers=headers).status_code == 421

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.services.support import RESOURCE, Flow, ends, register, verify
+from tests.services.support import RESOURCE, Flow, has_ended, register, verify
 from workshop import services
 from workshop.embedded import control, files
 from workshop.errors import WorkshopError
@@ -39,16 +39,16 @@ def port_of(url):
     return int(url.split(":")[2].partition("/")[0])
 
 
-def test_holders_that_start_together_share_a_process_that_ends_when_they_are_killed():
+def test_holders_that_start_together_share_a_process_that_ends_when_they_are_killed(eventually):
     with holder() as a, holder() as b, holder() as c:
         pids = {int(each.stdout.readline()) for each in (a, b, c)}
         for each in (a, b, c):
             kill_as_jupyter_does(each)
     assert len(pids) == 1
-    assert ends(pids.pop())
+    eventually(lambda: all(map(has_ended, pids)))
 
 
-def test_it_outlives_its_starter_while_another_holds_it():
+def test_it_outlives_its_starter_while_another_holds_it(eventually):
     with holder() as first:
         pid = int(first.stdout.readline())
         with services.embedded() as second:
@@ -56,17 +56,17 @@ def test_it_outlives_its_starter_while_another_holds_it():
             time.sleep(2 * control.LINGER_SECONDS)
             assert second.pid == pid
             assert verify(second.token(RESOURCE), second.issuer)
-    assert ends(pid)
+    eventually(lambda: has_ended(pid))
     with pytest.raises(WorkshopError, match="closed"):
         second.token(RESOURCE)
 
 
-def test_tokens_notes_and_clients_survive_a_kill_but_not_forget():
+def test_tokens_notes_and_clients_survive_a_kill_but_not_forget(eventually):
     with services.embedded() as first:
         token, client = first.token(RESOURCE), register(first.issuer).json()["client_id"]
         first.s3().put_object(Bucket="notes", Key="ada/é", Body=b"ciao", ContentType="text/plain")
         psutil.Process(first.pid).kill()
-        assert ends(first.pid)
+        eventually(lambda: has_ended(first.pid))
         with pytest.raises(WorkshopError, match="have stopped"):
             first.token(RESOURCE)
 

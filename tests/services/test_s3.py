@@ -53,6 +53,12 @@ def test_a_note_is_on_disk_when_it_is_acknowledged_and_gone_when_deleted(s3, nam
     assert key not in on_disk()
 
 
+@pytest.mark.parametrize("key", ["nothing", "a\0b", "a\nb"])
+def test_any_missing_key_is_no_such_key(s3, key):
+    with pytest.raises(s3.exceptions.NoSuchKey):
+        s3.get_object(Bucket="docs", Key=key)
+
+
 def test_copies_and_bulk_deletes_reach_the_disk(s3):
     s3.copy_object(Bucket="notes", Key="s3-test/copy", CopySource="docs/welcome.md")
     assert on_disk()["s3-test/copy"].startswith(b"# Welcome")

@@ -9,7 +9,15 @@ from mcp.client.oauth import AuthorizationFailedError, BrowserAuth
 
 from tests.services.support import free_port
 from workshop import signin
+from workshop.launcher.environment import without_proxy_for_loopback
 from workshop.services import DOCUMENT_URL
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    """The official client would send requests for loopback to a proxy."""
+    for name, value in without_proxy_for_loopback().items():
+        monkeypatch.setenv(name, value)
 
 
 def whoami(server, browser, **options):

@@ -28,6 +28,11 @@ FAULTS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def embedded_by_default(monkeypatch):
+    monkeypatch.delenv("WORKSHOP_SERVICES", raising=False)
+
+
 def command(*arguments):
     return subprocess.run(
         [sys.executable, "-m", "workshop", "token", *arguments], capture_output=True
@@ -81,9 +86,12 @@ def test_the_command_prints_only_a_token(embedded):
     assert (claims["sub"], claims["scope"]) == ("grace", "mcp:use notes:write")
 
 
-def test_the_command_follows_the_running_server(embedded, tmp_path):
+def test_the_command_follows_the_running_server(embedded, tmp_path, monkeypatch):
     assert verify(command("--dir", str(tmp_path)).stdout.strip(), embedded.issuer)
-    record.Record(port=8124).write(record.location(paths.learner_server(tmp_path)))
+    monkeypatch.setenv("WORKSHOP_SERVICES", "external")
+    record.Record(port=8124, services="embedded").write(
+        record.location(paths.learner_server(tmp_path))
+    )
     token = command("--dir", str(tmp_path)).stdout.strip()
     assert verify(token, embedded.issuer, "http://127.0.0.1:8124/mcp")
 

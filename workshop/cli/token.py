@@ -21,12 +21,16 @@ def token(
     folder: Dir = None,
 ) -> None:
     """Print an access token for your running server, to use with curl or the Inspector."""
-    from workshop import runner, services
+    from workshop import paths, runner, services
     from workshop.launcher import ports
     from workshop.launcher.server import endpoint
+    from workshop.live import record
 
     url = endpoint(port) if port else runner.running_url(folder) or endpoint(ports.DEFAULT)
-    with services.connect() as connected:
+    # The server's own issuer: this terminal may lack the WORKSHOP_SERVICES that it started with.
+    running = [record.read(record.location(paths.learner_server(folder))), *record.solutions()]
+    kinds = (each.services for each in running if each and endpoint(each.port) == url)
+    with services.connect(next(kinds, None)) as connected:
         if port:
             ports.require(port, connected.ports)
         access_token = connected.token(url, user, " ".join(scope or [DEFAULT_SCOPE]))

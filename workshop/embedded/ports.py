@@ -1,5 +1,6 @@
 """Listening sockets that keep their port from one run to the next, where it is still free."""
 
+import re
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,11 @@ def listen_on_first_free(*ports: int | None) -> socket.socket:
     return socket.create_server((HOST, 0))
 
 
+def names_us(host_header: str) -> bool:
+    """A web page can point its own domain at 127.0.0.1, but it cannot change the Host header."""
+    return re.fullmatch(rf"{re.escape(HOST)}(:[0-9]+)?", host_header) is not None
+
+
 def authority(listener: socket.socket) -> str:
-    """The listener as a URL or a Host header names it."""
+    """The listener as a URL names it."""
     return f"{HOST}:{listener.getsockname()[1]}"

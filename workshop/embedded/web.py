@@ -9,18 +9,16 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from workshop.embedded.ports import authority
+from workshop.embedded.ports import HOST, names_us
 
 
 def serve(app: ASGIApp, listener: socket.socket, **options: Any) -> None:
-    host = authority(listener)
-
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        # A web page can point its own domain at 127.0.0.1, but it cannot change the Host header.
-        ours = Headers(scope=scope).get("host") == host
-        refusal = PlainTextResponse(f"This server answers only as {host}, spelled so.\n", 421)
+        ours = names_us(Headers(scope=scope).get("host", ""))
+        refusal = PlainTextResponse(f"This server answers only as {HOST}, spelled so.\n", 421)
         await (app if ours else refusal)(scope, receive, send)
 
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
         guarded,
         lifespan="off",

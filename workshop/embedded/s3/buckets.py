@@ -19,6 +19,9 @@ class Buckets:
         self._backend = s3_backends[DEFAULT_ACCOUNT_ID]["aws"]
         self._fill()
 
+    def get(self, bucket: str, key: str) -> FakeKey | None:
+        return self._backend.get_object(bucket, key) if bucket in self._backend.buckets else None
+
     def reset(self) -> None:
         """Go back to the seeds alone."""
         with self.lock:
@@ -32,7 +35,7 @@ class Buckets:
     def save_notes(self, key: str) -> None:
         """Bring the disk up to date after a change to `key`, or to any keys if that is empty."""
         for name in [key] if key else {*self._saved, *self._note_keys()}:
-            note = self._note(name)
+            note = self.get("notes", name)
             if note is None:
                 note_files.delete(self._notes, name)
                 self._saved.pop(name, None)
@@ -45,15 +48,12 @@ class Buckets:
         bucket = self._backend.buckets.get("notes")
         return list(bucket.keys) if bucket else []
 
-    def _note(self, key: str) -> FakeKey | None:
-        return self._backend.get_object("notes", key) if "notes" in self._backend.buckets else None
-
     def _fill(self) -> None:
         for bucket in seed_files.BUCKETS:
             self._backend.create_bucket(bucket, S3_REGION)
             self._put(bucket, seed_files.objects(self._seeds / bucket))
         self._put("notes", note_files.load(self._notes))
-        self._saved = {key: self._note(key) for key in self._note_keys()}
+        self._saved = {key: self.get("notes", key) for key in self._note_keys()}
 
     def _put(self, bucket: str, objects: Iterable[seed_files.Object]) -> None:
         for key, body, content_type in objects:
