@@ -1,0 +1,40 @@
+"""The whole server. Run it with `uvicorn app:app`."""
+
+from fastapi import FastAPI
+
+# Importing a module is what adds its tools, resources or prompts to the MCP server.
+# ruff: noqa: F401
+import backend
+import background
+import caching
+import card
+import delete
+import greet
+import listing
+import notes
+import progress
+import prompts
+import readiness
+import resources
+import strict
+import tools
+import trips
+import whoami
+from discovery import publish_metadata
+from gate import add_gates
+from mount import lifespan, mount
+from policy import add_policy
+from ratelimit import add_rate_limit
+from streams import add_streams
+from tracing import TELEMETRY
+from transport import mcp_app, sdk_app
+
+app = FastAPI(title="Weather", lifespan=lifespan, telemetry=TELEMETRY)
+app.include_router(backend.router)
+app.include_router(readiness.router)
+mount(app)
+publish_metadata(app, mcp_app)
+add_rate_limit(sdk_app)
+add_policy(sdk_app)  # Before the gates, so that a client we refuse never asks for more scopes.
+add_gates(sdk_app)
+add_streams(app)

@@ -1,0 +1,72 @@
+"""The host as a command: `python ask.py "che tempo fa a Napoli?"`, with a token in MCP_TOKEN."""
+
+import asyncio
+import io
+import sys
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+
+import httpx2
+from mcp import Client, MCPError
+from mcp.client.oauth import AuthorizationRequiredError, BearerAuth
+from mcp.client.streamable_http import streamable_http_client
+
+import terminal
+from address import PUBLIC_URL
+from host import NoAnswer, answer
+from model import ModelError, configured_model
+from settings import Settings, is_loopback
+
+
+class TokenSettings(Settings):
+    mcp_token: str
+
+
+@asynccontextmanager
+async def connect() -> AsyncIterator[Client]:
+    """The token goes to the MCP server alone. The model never sees it."""
+    auth = BearerAuth(TokenSettings.load().mcp_token.strip())
+    async with (
+        httpx2.AsyncClient(auth=auth, timeout=60, trust_env=not is_loopback(PUBLIC_URL)) as http,
+        Client(
+            streamable_http_client(PUBLIC_URL, http_client=http),
+            elicitation_callback=terminal.elicit,
+        ) as client,
+    ):
+        yield client
+
+
+async def ask(question: str) -> None:
+    model = configured_model() or terminal.you_as_the_model
+    async with connect() as client:
+        messages = await answer(question, client, model, terminal.approve)
+    for message in messages:
+        for call in message.get("tool_calls", []):
+            terminal.say(f"called: {call['function']['name']} {call['function'].get('arguments')}")
+    terminal.say(messages[-1].get("content", ""))
+
+
+def run(work: Coroutine[None, None, None]) -> None:
+    """End with one line, not a traceback, when the cause lies outside this program."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    problem: BaseException | str | None = None
+    try:
+        asyncio.run(work)
+    except* AuthorizationRequiredError:
+        problem = f"{PUBLIC_URL} refused MCP_TOKEN. It may have expired, or lack a scope."
+    except* httpx2.TransportError:
+        problem = f"Nothing answers at MCP_PUBLIC_URL, {PUBLIC_URL}. Is the server running?"
+    except* (EOFError, KeyboardInterrupt):
+        problem = "Stopped with no answer."
+    except* (MCPError, ModelError, NoAnswer) as group:
+        problem = group
+    while isinstance(problem, ExceptionGroup):
+        problem = problem.exceptions[0]
+    if problem:
+        terminal.say(str(problem))
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    run(ask(" ".join(sys.argv[1:]) or sys.exit(__doc__)))

@@ -1,0 +1,41 @@
+"""A limit for each user, so that one model stuck in a loop cannot crowd out everyone else."""
+
+from mcp.server.auth.middleware.auth_context import get_access_token
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from counters import LIMIT, Counters
+from tracing import tracer
+
+TOO_MANY = {"error": "too_many_requests", "error_description": f"The limit is {LIMIT}."}
+
+
+def refusal(seconds: int) -> Response | None:
+    """The answer for a user who has to wait this long. With no wait, there is none."""
+    # BEGIN SOLUTION
+    # Task: If seconds is above 0, return a JSONResponse of TOO_MANY with status 429, and with
+    #   the seconds, as a string, in the header Retry-After.
+    if seconds > 0:
+        return JSONResponse(TOO_MANY, 429, {"Retry-After": str(seconds)})
+    # END SOLUTION
+    return None
+
+
+def add_rate_limit(sdk_app: Starlette) -> None:
+    sdk_app.user_middleware.append(Middleware(limit_users))  # After the SDK's token check.
+
+
+def limit_users(app: ASGIApp) -> ASGIApp:
+    """By the token's subject: an address is shared by a whole office, and tokens are renewed."""
+    counters = Counters()
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        seconds = 0
+        if token := get_access_token():  # With no valid token, the SDK answers 401.
+            with tracer.start_as_current_span("rate limit"):
+                seconds = await counters.count(token.subject or "")
+        await (refusal(seconds) or app)(scope, receive, send)
+
+    return limited

@@ -1,0 +1,38 @@
+"""Answer a tool call with an event stream, if the tool has something to say before its result.
+
+The SDK has one switch, json_response, for both eras. Turned off, it streams every reply to an
+older client, which then refuses any over 1 MiB, and loses its result when the server shuts down.
+So the app in transport.py keeps to JSON, and a second one takes the calls that may stream.
+"""
+
+from fastapi import APIRouter, FastAPI
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
+from starlette.datastructures import Headers
+from starlette.routing import Match, Route
+from starlette.types import Scope
+
+from address import SECURITY
+from server import mcp
+from transport import MAX_REQUEST_BYTES, sdk_app
+
+
+class StreamingRoute(Route):
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        headers = Headers(scope=scope)
+        may_stream = (
+            headers.get("mcp-protocol-version") in MODERN_PROTOCOL_VERSIONS
+            and headers.get("mcp-method") == "tools/call"
+            and "text/event-stream" in headers.get("accept", "")
+        )
+        return super().matches(scope) if may_stream else (Match.NONE, {})
+
+
+def add_streams(app: FastAPI) -> None:
+    # mount.py runs the session manager of the newest app, which is about to be the second one.
+    first_manager = mcp.session_manager
+    app.include_router(APIRouter(lifespan=lambda _: first_manager.run()))
+    streaming_app = mcp.streamable_http_app(
+        stateless_http=True, max_request_body_size=MAX_REQUEST_BYTES, transport_security=SECURITY
+    )
+    # As a route of the first app, it sits behind the same token check, policy and gates.
+    sdk_app.routes.insert(0, StreamingRoute("/mcp", streaming_app.router))
