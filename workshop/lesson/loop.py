@@ -1,0 +1,106 @@
+"""The learner's loop, from a cell: everything here is about their own folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from workshop import checks, display, paths, runner
+from workshop.course import Step
+from workshop.display.view import BLUE, GREEN, GREY, ORANGE, View, card, join, link, pane, span
+from workshop.lesson import servers
+from workshop.lesson.remote import Remote
+from workshop.lesson.showing import show
+from workshop.workspace import Workspace
+
+
+class Loop:
+    step: Step
+
+    def your_turn(self) -> None:
+        """List the gaps, with links to their files. One finished step behind, move on first."""
+        workspace = self._workspace()
+        if workspace.step.number == self.step.number - 1 and not workspace.open_gaps():
+            show(
+                str(workspace.next()), f"You finished the last step, so you are now at {self.step}"
+            )
+        if workspace.step.name != self.step.name:
+            return show(self._elsewhere(workspace))
+        still_open = {(gap.file, gap.task) for gap in workspace.open_gaps()}
+        tasks = [
+            [_link(workspace.folder / gap.file), gap.task, "to do"]
+            if (gap.file, gap.task) in still_open
+            else [_link(workspace.folder / gap.file), gap.task, span("filled in", GREEN)]
+            for gap in self.step.gaps
+        ]
+        show(display.table(["Open", "Replace the TODO", ""], tasks))
+
+    def check(self) -> None:
+        """Run this step's checks against the learner's server. A failure is only a report."""
+        workspace = self._workspace()
+        if workspace.step.name != self.step.name:
+            return show(self._elsewhere(workspace))
+        report = checks.learner(workspace.folder, self.step)
+        text = str(report).replace("`workshop hint`", "`lesson.hint()`")
+        lines = join("\n", *map(_report_line, text.split("\n")))
+        show(card("your server", pane(lines), colour=GREEN if report.ok else ORANGE))
+
+    def hint(self) -> None:
+        """The next hint: first a nudge, in the end the answer."""
+        show(display.note(checks.hint(self._workspace().folder), "Hint", BLUE))
+
+    def diff(self) -> None:
+        """The learner's code against the solution."""
+        show(display.diff(self._workspace().diff()))
+
+    def reset(self, solved: bool = False) -> None:
+        """Put the folder at the start of this step, or at its end. `undo` brings it back."""
+        show(str(Workspace().reset(self.step, solved=solved)))
+
+    def next(self) -> None:
+        """Move the folder on by one step, keeping the learner's code."""
+        show(str(self._workspace().next()))
+
+    def undo(self) -> None:
+        """Bring back the folder as it was before the last reset or next."""
+        show(str(Workspace().undo()))
+
+    @contextmanager
+    def yours(self) -> Iterator[Remote]:
+        """The learner's server, running the code that is on disk now."""
+        with runner.learner(self._workspace().folder) as process:
+            yield servers.remote(process, "your server")
+
+    def _workspace(self) -> Workspace:
+        workspace = Workspace()
+        workspace.ensure(self.step)
+        return workspace
+
+    def _elsewhere(self, workspace: Workspace) -> View:
+        at = workspace.step
+        unfinished = ", with a TODO still open" if workspace.open_gaps() else ""
+        move = "catch up" if at.number < self.step.number else "do this step again"
+        return display.note(
+            f"Your folder is at step {at}{unfinished}. Nothing in it was changed.\n"
+            f"To {move}, run `lesson.reset()` in a new cell, "
+            f"or `workshop reset {self.step.number:02}` in a terminal.\n"
+            "That saves your work first, and `lesson.undo()` brings it back.",
+            f"This lesson is step {self.step}",
+            ORANGE,
+        )
+
+
+def _link(file: Path) -> View:
+    """A link that JupyterLab opens in its editor, from notebooks/ and from my_notebooks/ alike."""
+    if not file.is_relative_to(paths.home()):
+        return span(str(file))
+    name = file.relative_to(paths.home()).as_posix()
+    return link(name, f"../{quote(name)}")
+
+
+def _report_line(line: str) -> View:
+    colours = {"  ok ": GREEN, "  FAIL ": ORANGE, "  wait ": GREY, "All checks pass.": GREEN}
+    for start, colour in colours.items():
+        if line.startswith(start):
+            return join("", span(start, colour, bold=True), span(line.removeprefix(start)))
+    return span(line or " ")
