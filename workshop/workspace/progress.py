@@ -40,23 +40,29 @@ def _key_is_open(gap: Gap, text: str) -> bool:
 
 
 def _open_in_code(gaps: list[Gap], starter: str, text: str) -> list[Gap]:
-    edits = _edits(_code(starter.split("\n")), _code(text.split("\n")))
-    spans = {}
-    for gap in gaps:
-        start = len(_code(starter.split("\n")[: gap.line - 1]))
-        spans[gap] = range(start, start + len(_code(gap.starter.split("\n"))) + 1)
+    edits = _edits(_code(starter), _code(text))
+    spans = _spans(gaps, starter)
+    untouched = [gap for gap in gaps if not any(places & spans[gap] for places, _ in edits)]
     # A new function is as good at the end of the file as under its TODO.
-    elsewhere = sum(
-        is_addition and not any(places.intersection(span) for span in spans.values())
-        for places, is_addition in edits
-    )
-    untouched = [gap for gap in gaps if not any(at.intersection(spans[gap]) for at, _ in edits)]
+    claimed = set().union(*spans.values())
+    elsewhere = sum(only_adds and not places & claimed for places, only_adds in edits)
     filled_elsewhere = [gap for gap in untouched if not gap.starter][:elsewhere]
     return [gap for gap in untouched if gap not in filled_elsewhere]
 
 
-def _code(lines: list[str]) -> list[str]:
-    bare = (re.sub(r"(^|\s)#.*", "", line).strip() for line in lines)
+def _spans(gaps: list[Gap], starter: str) -> dict[Gap, set[int]]:
+    """Where typing counts for each gap: from just above its TODO to just below its starter."""
+    spans: dict[Gap, set[int]] = {}
+    for gap in gaps:
+        todo = len(_code("\n".join(starter.split("\n")[: gap.line - 1])))
+        places = set(range(todo, todo + len(_code(gap.starter)) + 2))
+        spans[gap] = places.difference(*spans.values())
+    return spans
+
+
+def _code(text: str) -> list[str]:
+    """The lines that can fill a gap, and the TODO lines, which keep neighbouring gaps apart."""
+    bare = (re.sub(r"(^|\s)#(?! TODO: ).*", "", line).strip() for line in text.split("\n"))
     return [line for line in bare if line and not re.match(r"(from \S+ )?import ", line)]
 
 
@@ -66,6 +72,8 @@ def _edits(old: list[str], new: list[str]) -> list[tuple[set[int], bool]]:
     edits = []
     matcher = difflib.SequenceMatcher(a=old, b=new, autojunk=False)
     for tag, start, end, first, last in matcher.get_opcodes():
+        if all(line.startswith("#") for line in new[first:last]):
+            continue
         if tag == "insert":
             # Lines that begin or end like their neighbours fit at several places.
             up = _alike(old[:start][::-1], new[:last][::-1])

@@ -85,9 +85,7 @@ class Workspace:
                 raise WorkshopError(
                     f"{step} is the last step. {self._run('export DIR')} makes it a project."
                 )
-            self.require_filled(
-                f"go on with the solution: {self._run(f'reset {following.number}')}"
-            )
+            self.require_filled("go on with the solution", f"reset {following.number}")
             new = plans.advance(found, step, following)
             report = self._change("next", f"is at the start of {following}", found, new, following)
         return self._with_tasks(report, following)
@@ -116,14 +114,14 @@ class Workspace:
             target = replace(snapshot.position, unfinished=False)
             return self._change(command, outcome, self._read(), snapshot.contents(), target)
 
-    def require_filled(self, otherwise: str) -> None:
+    def require_filled(self, otherwise: str, command: str) -> None:
         """Raise if a gap is open, with the places to type and the other way forward."""
         with settled():
             if gaps := self.open_gaps():
                 places = "".join(f"\n  {gap.file}: {gap.task}" for gap in gaps)
                 raise WorkshopError(
                     f"{self.step} is not finished. Still to do:{places}\n"
-                    f"Finish it, or {otherwise}. That saves your files first."
+                    f"Finish it, or {otherwise}: {self._run(command)} saves your files first."
                 )
 
     def _read(self) -> Contents:

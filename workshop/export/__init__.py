@@ -1,0 +1,47 @@
+"""The learner's server as a project of its own."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workshop.errors import WorkshopError
+from workshop.export import code, requirements, scaffold, selection, variables
+from workshop.fresh import write_fresh
+from workshop.workspace import Workspace
+from workshop.workspace.change import changing
+from workshop.workspace.printable import printable
+
+
+@dataclass(frozen=True)
+class Exported:
+    folder: Path
+    left_out: dict[str, str]  # each with the reason
+
+    def __str__(self) -> str:
+        lines = [f"Your server is now a project of its own, in {self.folder}"]
+        lines += [f"  Left out {name}: {reason}." for name, reason in self.left_out.items()]
+        lines += ["Run `uv run pytest` there. Its README.md says how to start and deploy it."]
+        return printable("\n".join(lines))
+
+
+def export(workspace: Workspace, target: Path) -> Exported:
+    target = target.resolve()
+    if target.is_relative_to(workspace.folder):
+        raise WorkshopError(f"{target} is inside your server's folder. Name one outside it.")
+    with changing(workspace.folder):
+        step = workspace.step
+        workspace.require_filled("take the solution", f"reset {step.number} --solved")
+        own, left_out = selection.choose(workspace.folder, step)
+
+    modules = code.parse(own)
+    served = {name: module for name, module in modules.items() if not code.is_test(name)}
+    settings = variables.read_by(served.values())
+    tests = scaffold.tests(step)
+    needs = requirements.of(served, modules | code.parse(tests))
+    made = tests | scaffold.project(step, needs, settings)
+
+    taken = {name.casefold() for name in made}
+    clashing = [name for name in own if name.casefold() in taken]
+    left_out |= dict.fromkeys(clashing, "the project has its own")
+    left_out |= dict.fromkeys(needs.optional, "it is optional, and not installed here")
+    write_fresh(target, {name: own[name] for name in own if name not in clashing} | made)
+    return Exported(target, left_out)

@@ -1,0 +1,50 @@
+"""The learner's Python files, read without running them."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from workshop.errors import WorkshopError
+from workshop.workspace.printable import printable
+
+
+@dataclass(frozen=True)
+class Import:
+    module: str  # `from a.b import c` gives a.b.c, though c may be no module
+    line: int
+    is_optional: bool  # inside a function or a `try`, so the file loads without it
+
+    @property
+    def package(self) -> str:
+        return self.module.split(".")[0]
+
+
+def parse(files: dict[str, bytes]) -> dict[str, ast.Module]:
+    modules = {}
+    for name in (name for name in files if name.endswith(".py")):
+        try:
+            modules[name] = ast.parse(files[name], name)
+        except (SyntaxError, ValueError) as error:
+            problem = f"{name} is not valid Python: {error}. Mend or remove it, and export again."
+            raise WorkshopError(printable(problem)) from None
+    return modules
+
+
+def is_test(name: str) -> bool:
+    path = PurePosixPath(name)
+    return path.parts[0] == "tests" or path.name.startswith(("test_", "conftest."))
+
+
+def imports(node: ast.AST, is_optional: bool = False) -> Iterator[Import]:
+    if isinstance(node, ast.Import):
+        yield from (Import(alias.name, node.lineno, is_optional) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and not node.level:
+        yield from (Import(f"{node.module}.{a.name}", node.lineno, is_optional) for a in node.names)
+    guards = isinstance(node, ast.Try | ast.FunctionDef | ast.AsyncFunctionDef)
+    for child in ast.iter_child_nodes(node):
+        yield from imports(child, is_optional or guards)
+
+
+def string(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None

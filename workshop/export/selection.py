@@ -1,0 +1,43 @@
+"""Which of the learner's files go into the project: code, and the files that the code names."""
+
+import ast
+import re
+from pathlib import Path, PurePosixPath
+
+from workshop import tree
+from workshop.course import Step
+from workshop.errors import WorkshopError
+from workshop.export import code, leaks
+from workshop.workspace import contents
+
+
+def choose(folder: Path, step: Step) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The files to copy, and the reason for leaving out each of the others."""
+    found, given = contents.read(folder), step.sources().keys()
+    if "app.py" not in found:
+        raise WorkshopError(f"There is no app.py in {folder}, so there is no server to export.")
+    visible = [name for name in found if "/." not in f"/{name}"]
+    chosen = {
+        name: (folder / name).read_bytes()
+        for name in visible
+        if name in given or name.endswith(".py")
+    }
+    modules = code.parse(chosen)
+    leaks.refuse(chosen, modules, leaks.values_in_env_files(found))
+
+    strings = (code.string(node) or "" for tree_ in modules.values() for node in ast.walk(tree_))
+    named = {part for text in strings for part in re.split(r"[/\\]", text)}
+    left_out = {}
+    for name in (name for name in found if name not in chosen):
+        path = PurePosixPath(name)
+        if leaks.may_be_secret(name, tree.text(found[name].content)):
+            left_out[name] = "it may hold a secret"
+        elif name not in visible:
+            left_out[name] = "it is hidden"
+        elif found[name].is_link:
+            left_out[name] = "it is a link"
+        elif named.isdisjoint({path.name, path.parts[0]}):
+            left_out[name] = "your code does not name it"
+        else:
+            chosen[name] = found[name].content
+    return chosen, left_out
