@@ -46,7 +46,7 @@ def execute(path: Path) -> Any:
     kernels = KernelSpecManager(kernel_dirs=[])  # So that only the built-in kernel is found.
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels),
+        km=AsyncKernelManager(kernel_spec_manager=kernels, transport_encryption="auto"),
         timeout=300,
         record_timing=False,
         coalesce_streams=True,

@@ -35,6 +35,6 @@ def test_noise_is_no_change_and_a_new_word_is(tmp_path, monkeypatch):
 def test_a_failing_notebook_is_left_as_it_was(tmp_path):
     path = write(tmp_path / "failing.ipynb", "assert 1 == 2")
     before = path.read_bytes()
-    with pytest.raises(WorkshopError, match="failing.ipynb failed"):
+    with pytest.raises(WorkshopError, match="left as it was"):
         outputs.regenerate(path)
     assert path.read_bytes() == before
