@@ -81,7 +81,7 @@ class Endpoint:
         usual = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": self.era}
         if self.era == MODERN:
             usual["Mcp-Method"] = method
-            name = params.get("name", params.get("uri"))
+            name = params.get("name", params.get("uri", params.get("taskId")))
             if isinstance(name, str):
                 usual["Mcp-Name"] = header_value(name)
             params["_meta"] = {

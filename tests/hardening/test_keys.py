@@ -56,9 +56,11 @@ def test_unknown_keys_cause_few_fetches_and_rotation_works(start, caller, issuer
         assert statuses(caller, server, header={"kid": f"unknown-{number}"}) == {401}
     assert issuer.fetches <= 1 + (time.monotonic() - began) / 2
 
-    old, issuer.keys = issuer.keys[0], [Key()]
+    remembered = caller(server)
+    assert remembered.call("greet").status_code == 200
+    issuer.keys = [Key()]
     eventually(lambda: statuses(caller, server) == {200})
-    assert statuses(caller, server, key=old) == {401}
+    assert remembered.call("greet").status_code == 401
     assert statuses(caller, server, header={"kid": None}) == {200}
 
 

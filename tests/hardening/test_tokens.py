@@ -7,6 +7,7 @@ import pytest
 
 from tests.hardening.faults import Issuer, Key
 from tests.hardening.replies import text
+from workshop import wire
 
 FIRST_STEP = "06_jwt"
 OTHER_KEYS = {
@@ -128,3 +129,10 @@ def test_a_token_without_our_scope_is_asked_for_it(caller, server, era, scope):
     response = caller(server, era, scope=scope).call("greet")
     assert response.status_code == 403
     assert 'scope="mcp:use"' in response.headers["www-authenticate"]
+
+
+def test_a_remembered_token_still_expires(caller, server, eventually):
+    endpoints = [caller(server, era, exp=now(3)) for era in wire.ERAS]
+    assert {mcp.call("greet").status_code for mcp in endpoints} == {200}
+    # Well short of the leeway, which is for clocks that run ahead.
+    eventually(lambda: {mcp.call("greet").status_code for mcp in endpoints} == {401}, seconds=15)

@@ -11,7 +11,7 @@ MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
 sdk_app = mcp.streamable_http_app(
     stateless_http=True,  # No sessions for older clients either, so any replica can answer.
-    json_response=True,  # Nothing here reports progress, and plain JSON is faster than a stream.
+    json_response=True,  # Plain JSON is faster than a stream, which only progress needs.
     json_cancel_on_disconnect=True,
     max_request_body_size=MAX_REQUEST_BYTES,
     transport_security=SECURITY,

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import lru_cache
 from typing import Any
 
 import jwt
@@ -12,6 +13,7 @@ from keys import KeyCache
 from tokens import decode
 
 MAX_TOKEN_LENGTH = 32 * 1024
+REMEMBERED_TOKENS = 512
 ACCESS_TYPES = ("jwt", "at+jwt", "application/at+jwt", "bearer", "access")
 
 log = logging.getLogger(__name__)
@@ -26,15 +28,26 @@ class Verifier:
         try:
             if len(token) > MAX_TOKEN_LENGTH:
                 raise jwt.InvalidTokenError(f"Longer than {MAX_TOKEN_LENGTH} characters")
-            header = jwt.get_unverified_header(token)
-            claims = decode(token, await self.keys.get(header.get("kid")))
-            check_purpose(header, claims)
-            return describe(token, claims)
+            access = accept(token, await self.keys.get(header_of(token).get("kid")))
+            if access.expires_at is not None and access.expires_at < time.time():
+                raise jwt.ExpiredSignatureError("Signature has expired")
+            return access
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
             # Only PyJWT's messages are known not to quote the token.
             reason = str(error) if isinstance(error, jwt.PyJWTError) else type(error).__name__
             log.warning("Refused a token: %.200r", reason)
             return None
+
+
+header_of = lru_cache(REMEMBERED_TOKENS)(jwt.get_unverified_header)
+
+
+@lru_cache(REMEMBERED_TOKENS)
+def accept(token: str, key: jwt.PyJWK) -> AccessToken:
+    """Remembering is safe: on every request we look up the key and check the expiry again."""
+    claims = decode(token, key)
+    check_purpose(header_of(token), claims)
+    return describe(token, claims)
 
 
 def check_purpose(header: dict[str, Any], claims: dict[str, Any]) -> None:
@@ -46,11 +59,8 @@ def check_purpose(header: dict[str, Any], claims: dict[str, Any]) -> None:
         raise jwt.InvalidTokenError("Not an access token")
     if "cnf" in claims:
         raise jwt.InvalidTokenError("Bound to a key, which a bearer token cannot prove")
-    if "sub" in claims and not claims["sub"].strip():
+    if "sub" in claims and not claims["sub"].encode().strip():
         raise jwt.InvalidTokenError("The subject is empty")
-    # The SDK refuses these too, leeway or not, but it would not say why.
-    if "exp" in claims and int(claims["exp"]) < time.time():
-        raise jwt.InvalidTokenError("Signature has expired")
 
 
 def describe(token: str, claims: dict[str, Any]) -> AccessToken:
