@@ -9,7 +9,7 @@ from search import Findings, search
 from server import mcp
 from tools import READ_ONLY
 
-CALL_SECONDS = 20  # A shutdown waits for the calls in progress, so each one needs an end.
+CALL_SECONDS = 9  # A shutdown waits for the calls in progress, so each one needs an end.
 
 Words = Annotated[str, Field(description="The exact words to find.", min_length=1, max_length=200)]
 Prefix = Annotated[str, Field(description="Only keys that start with this.", max_length=200)]

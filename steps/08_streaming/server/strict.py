@@ -25,9 +25,10 @@ async def name_mistakes(ctx: ServerRequestContext[Any], call_next: CallNext) -> 
     try:
         return await call_next(replace(ctx, params={**params, "arguments": filled}))
     except ValueError as error:
-        if not isinstance(error.__cause__, ValidationError):
+        cause = error.__cause__ and error.__cause__.__cause__  # The SDK wraps it twice.
+        if not isinstance(cause, ValidationError):
             raise
-        problem = error.__cause__.errors()[0]
+        problem = cause.errors()[0]
         raise MCPError(INVALID_PARAMS, f"{problem['loc'][0]}: {problem['msg']}") from None
 
 

@@ -44,7 +44,7 @@ async def read_document(key: str) -> str | bytes:
 
 def looks_like_a_detour(key: str) -> bool:
     """S3 allows the key `../notes/x`, but a proxy on the way may take it for another bucket."""
-    return not {"", ".", ".."}.isdisjoint(key.replace("\\", "/").split("/"))
+    return "\0" in key or not {"", ".", ".."}.isdisjoint(key.replace("\\", "/").split("/"))
 
 
 async def exists(key: str) -> bool:

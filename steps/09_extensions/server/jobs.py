@@ -19,7 +19,7 @@ from settings import Settings
 KEEP = timedelta(minutes=15)  # How long a task is remembered after it ends.
 HANDOVER = timedelta(seconds=10)  # A job whose replica is gone for this long starts again.
 ANSWER_SECONDS = 5
-GRACE_SECONDS = 5
+GRACE_SECONDS = 2
 
 log = logging.getLogger(__name__)
 

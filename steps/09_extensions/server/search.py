@@ -16,7 +16,7 @@ from listing import uri_of
 
 MAX_DOCUMENTS = 10_000
 MAX_MATCHES = 100
-REPORT_EVERY = 100  # Documents. An event for each one would flood the client.
+REPORT_EVERY = 50  # Documents. An event for each one would flood the client.
 
 Report = Callable[[int, int], Awaitable[None]]
 log = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+from tests.streaming.conftest import *  # noqa: F403
