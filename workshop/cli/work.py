@@ -96,9 +96,11 @@ def restore(
 def clean() -> None:
     """After a rehearsal: forget consents, tokens and notes, and renew my_notebooks."""
     from workshop import services
+    from workshop.checks import hints
     from workshop.workspace import renew_notebooks
 
     print(renew_notebooks())
+    hints.forget()
     with services.embedded() as embedded:
         embedded.forget()
     print("The embedded services have forgotten all consents, tokens and notes.")

@@ -6,9 +6,9 @@ from pathlib import Path
 from workshop.errors import WorkshopError
 from workshop.export import code, requirements, scaffold, selection, variables
 from workshop.fresh import write_fresh
+from workshop.printable import printable
 from workshop.workspace import Workspace
 from workshop.workspace.change import changing
-from workshop.workspace.printable import printable
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def export(workspace: Workspace, target: Path) -> Exported:
 
     modules = code.parse(own)
     served = {name: module for name, module in modules.items() if not code.is_test(name)}
-    settings = variables.read_by(served.values())
+    settings = variables.read_by(served)
     tests = scaffold.tests(step)
     needs = requirements.of(served, modules | code.parse(tests))
     made = tests | scaffold.project(step, needs, settings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from workshop.errors import WorkshopError
-from workshop.workspace.printable import printable
+from workshop.printable import printable
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,19 @@ def imports(node: ast.AST, is_optional: bool = False) -> Iterator[Import]:
     guards = isinstance(node, ast.Try | ast.FunctionDef | ast.AsyncFunctionDef)
     for child in ast.iter_child_nodes(node):
         yield from imports(child, is_optional or guards)
+
+
+def loaded_by(start: str, modules: dict[str, ast.Module]) -> set[str]:
+    """The files that `start` imports, directly or through others, and itself."""
+    found, waiting = set(), [start]
+    while waiting:
+        name = waiting.pop()
+        found.add(name)
+        packages = {wanted.package for wanted in imports(modules[name])}
+        waiting += (
+            n for n in modules.keys() - found if n.split("/")[0].removesuffix(".py") in packages
+        )
+    return found
 
 
 def string(node: ast.AST | None) -> str | None:

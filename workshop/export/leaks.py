@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from workshop import tree
 from workshop.errors import WorkshopError
 from workshop.export import code
+from workshop.printable import printable
 from workshop.workspace.contents import Contents
-from workshop.workspace.printable import printable
 
 _WORD = r"secret|password|passwd|token|(?:api|access|secret|private|state|signing)[_-]?key"
 _NAME = re.compile(rf"(?i)(?:{_WORD})$")

@@ -3,8 +3,8 @@
 import ast
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workshop.export import code, leaks
@@ -24,16 +24,18 @@ _READ_BY_BOTO3 = (
 )
 
 
-def read_by(modules: Iterable[ast.Module]) -> list[Variable]:
-    """The required ones first."""
+def read_by(modules: dict[str, ast.Module]) -> list[Variable]:
+    """Those that the server requires come first. A script's own are optional."""
     found: list[Variable] = []
-    for module in modules:
-        found += (variable for node in ast.walk(module) for variable in _read_at(node))
+    server = code.loaded_by("app.py", modules)
+    for name, module in modules.items():
+        read = [variable for node in ast.walk(module) for variable in _read_at(node)]
         if any(wanted.package == "boto3" for wanted in code.imports(module)):
-            found += _READ_BY_BOTO3
+            read += _READ_BY_BOTO3
+        found += read if name in server else [replace(v, is_required=False) for v in read]
     # If one module insists on a variable that another can do without, it is required.
     merged = {v.name: v for v in sorted(found, key=lambda v: (v.is_required, v.default))}
-    usable = (v for v in merged.values() if re.fullmatch(r"\w+", v.name))
+    usable = (v for v in merged.values() if re.fullmatch(r"(?i)(?!no_proxy$)\w+", v.name))
     return sorted(usable, key=lambda v: (not v.is_required, v.name))
 
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from workshop.errors import WorkshopError
+from workshop.printable import printable
 from workshop.workspace.lock import settled
-from workshop.workspace.printable import printable
 
 
 @contextmanager

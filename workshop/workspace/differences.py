@@ -5,8 +5,8 @@ from pathlib import Path
 
 from workshop import course, tree
 from workshop.course import Step
+from workshop.printable import printable
 from workshop.workspace import contents
-from workshop.workspace.printable import printable
 
 
 def of_step(step: Step) -> str:

@@ -17,9 +17,9 @@ from typing import Literal
 
 from workshop import paths
 from workshop.errors import WorkshopError
+from workshop.printable import printable
 from workshop.workspace.contents import SCRATCH, Contents, Entry
 from workshop.workspace.marker import Position
-from workshop.workspace.printable import printable
 
 FORMAT = 1
 Kind = Literal["server", "notebooks"]

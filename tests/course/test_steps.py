@@ -1,0 +1,102 @@
+"""What must hold of the real steps."""
+
+import ast
+import json
+import re
+
+import pytest
+
+from workshop import carry, course, gaps, paths
+from workshop.errors import WorkshopError
+from workshop.export import code
+
+STEPS = course.steps()
+CORE = [step for step in STEPS if step.minutes is not None]
+each_step = pytest.mark.parametrize("step", STEPS, ids=str)
+
+
+def test_the_steps_are_numbered_without_holes_and_none_lacks_a_readme():
+    assert [step.number for step in STEPS] == list(range(len(STEPS)))
+    folders = {path.parent for path in (paths.root() / "steps").glob("*/server")}
+    assert folders == {step.folder for step in STEPS}
+
+
+def test_no_copy_has_drifted():
+    assert str(carry.carry(paths.root() / "steps", write=False)) == "Every copy is up to date."
+
+
+@each_step
+def test_the_declarations_are_true(step):
+    earlier = course.before(step)
+    old, new = earlier.sources() if earlier else {}, step.sources()
+    assert sorted(step.adds) == sorted(new.keys() - old.keys())
+    assert sorted(step.removes) == sorted(old.keys() - new.keys())
+    assert sorted(step.changes) == sorted(n for n in old.keys() & new.keys() if old[n] != new[n])
+
+
+@each_step
+def test_no_later_step_touches_what_the_learner_typed(step):
+    typed_in = {gap.file for gap in step.gaps}
+    for later in STEPS[step.number + 1 :]:
+        assert not typed_in & set(later.changes), later
+        if later.number not in (1, 2):
+            assert not typed_in & set(later.removes), later
+
+
+@each_step
+def test_a_step_has_something_to_type_and_at_most_15_lines(step):
+    assert 0 < step.typed_lines <= 15
+
+
+def test_the_core_is_eight_steps_of_74_minutes_and_at_most_80_typed_lines():
+    assert STEPS[:8] == CORE
+    assert sum(step.minutes for step in CORE) == 74
+    assert sum(step.typed_lines for step in CORE) <= 80
+
+
+@each_step
+def test_a_step_has_its_facts_notebook_and_checks(step):
+    assert step.title
+    assert step.services >= (course.before(step) or step).services
+    assert step.notebook.is_file()
+    assert (step.folder / "checks.py").is_file()
+
+
+@each_step
+@pytest.mark.parametrize("solved", [False, True])
+def test_a_learners_files_are_well_formed_and_have_no_markers(step, solved):
+    todos = 0
+    for name, content in step.files(solved).items():
+        text = content.decode()
+        assert not re.search(f"{gaps.BEGIN}|{gaps.END}|# Task:|# Starter:", text), name
+        todos += text.count("TODO: ")
+        if name.endswith(".py"):
+            compile(text, name, "exec")
+        if name.endswith(".json"):
+            json.loads(text)
+    assert todos == (0 if solved else len(step.gaps))
+
+
+@each_step
+def test_a_gap_knows_the_line_of_its_todo(step):
+    starter = step.files(solved=False)
+    for gap in step.gaps:
+        assert "TODO: " in starter[gap.file].decode().split("\n")[gap.line - 1]
+
+
+@each_step
+def test_no_server_imports_the_workshop(step):
+    for name, content in step.sources().items():
+        if name.endswith(".py"):
+            assert "workshop" not in {found.package for found in code.imports(ast.parse(content))}
+
+
+@pytest.mark.parametrize("spelling", ["6", "06", "jwt", "JWT", "06_jwt", 6])
+def test_a_step_has_several_spellings(spelling):
+    assert course.find(spelling).name == "06_jwt"
+
+
+@pytest.mark.parametrize("spelling", ["", "99", "-1", "06_tools", "../00_endpoint"])
+def test_an_unknown_step_is_answered_with_the_list(spelling):
+    with pytest.raises(WorkshopError, match="The steps are 00_endpoint, 01_jsonrpc"):
+        course.find(spelling)

@@ -1,0 +1,206 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from importlib import metadata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.workspace.folders import edit, held
+from workshop import course, tree
+from workshop.errors import WorkshopError
+from workshop.export import code, export, variables
+
+STEPS = course.steps()
+# Made here, so that no scanner takes this file for a leak.
+SECRET = "s3cr3t-" + "0f9a" * 4
+PEM = "-----BEGIN " + "PRIVATE KEY-----"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return tmp_path / "my próject"
+
+
+@pytest.fixture
+def at(own_workspace):
+    def solved(step, files=None):
+        own_workspace.reset(step, solved=True)
+        tree.write(own_workspace.folder, {n: text.encode() for n, text in (files or {}).items()})
+        return own_workspace
+
+    return solved
+
+
+def pins(project):
+    return tomllib.loads(tree.read(project)["pyproject.toml"].decode())["project"]["dependencies"]
+
+
+def packages(project):
+    return {re.match(r"[\w-]+", pin)[0] for pin in pins(project)}
+
+
+def settings(project):
+    return re.findall(r"(?m)^(?:# )?\w+=.*", tree.read(project)[".env.example"].decode())
+
+
+def run_its_tests(project, *arguments):
+    nowhere = {"HTTP_PROXY": "http://127.0.0.1:9", "NO_PROXY": "", "no_proxy": ""}
+    command = [sys.executable, "-m", "pytest", "-q", *arguments]
+    options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300}
+    return subprocess.run(command, cwd=project, env=os.environ | nowhere, **options)
+
+
+@pytest.mark.parametrize("step", STEPS, ids=str)
+def test_every_step_exports_whole_with_no_trace_of_the_workshop(at, project, step):
+    assert export(at(step), project).left_out == {}
+    files = tree.read(project)
+    assert step.files(solved=True).items() <= files.items()
+    for name, content in files.items():
+        assert not re.search(r"(?i)workshop(?![-_]demo)", f"{name} {content.decode()}"), name
+    for pin in pins(project):
+        name, version = re.fullmatch(r"([\w-]+)(?:\[.+\])?==(.+)", pin).groups()
+        assert version == metadata.version(name)
+
+    dockerfile = files["Dockerfile"].decode()
+    command = json.loads(dockerfile.split("\nCMD ")[1])
+    assert re.search(r"\nUSER [1-9]\d*\n", dockerfile)
+    assert "--timeout-graceful-shutdown" in command
+    assert command[command.index("--host") + 1] == ("0.0.0.0" if step.number >= 5 else "127.0.0.1")
+    assert ("OAUTH_ISSUER=" in settings(project)) == (step.number >= 5)
+    assert step.number >= 5 or not any(b"0.0.0.0" in content for content in files.values())
+
+
+# Between them, these steps get every test that there is to export.
+@pytest.mark.parametrize("step", [0, 1, 5, STEPS[-1].number])
+def test_the_exported_tests_pass_with_no_service_running(at, project, step):
+    export(at(step), project)
+    result = run_its_tests(project)
+    assert result.returncode == 0, result.stdout
+
+
+def test_the_exported_tests_catch_a_server_that_ignores_the_audience(at, project):
+    workspace = at(6)
+    edit(workspace, "tokens.py", '{"require"', '{"verify_aud": False, "require"')
+    export(workspace, project)
+    failed = re.findall(r"(?m)^FAILED .*\[(.*)\]", run_its_tests(project, "-k", "token").stdout)
+    assert failed == ["for another server"]
+
+
+def test_the_first_step_needs_only_the_web_framework(at, project):
+    export(at(0), project)
+    assert (packages(project), settings(project)) == ({"fastapi", "pydantic", "uvicorn"}, [])
+
+
+def test_the_learners_own_imports_variables_and_data_come_along(at, project):
+    source = """\
+import os, json, yaml
+from opentelemetry.sdk.trace import TracerProvider
+from lib import util
+from settings import Settings
+try:
+    import not_installed_here
+except ImportError:
+    pass
+
+class Mine(Settings, env_prefix="MY_"):
+    colour: str = "red"
+    size: int
+
+REGION, DATA = os.environ["REGION"], open(os.getenv("DATA", "data/città.csv"))
+"""
+    own = {"mine.py": "\ufeff" + source.replace("\n", "\r\n"), "lib/util.py": ""}
+    own |= {"data/città.csv": "Forlì", "tests/test_mine.py": "import hypothesis"}
+    script = {"script.py": "import os; os.environ['ONLY_MINE']"}
+    workspace = at(2, own | script | {"scratch.txt": "", "tests/conftest.py": ""})
+    edit(workspace, "app.py", "import tools", "import tools, mine")
+    left_out = export(workspace, project).left_out
+    assert left_out.keys() == {"scratch.txt", "tests/conftest.py", "not_installed_here"}
+    assert all(tree.read(project)[name] == text.encode() for name, text in own.items())
+    assert {"pyyaml", "opentelemetry-sdk"} <= packages(project)
+    assert not {"hypothesis", "opentelemetry-proto", "boto3", "lib"} & packages(project)
+    assert settings(project)[:3] == ["MY_SIZE=", "REGION=", "# DATA=data/città.csv"]
+    assert {"# MY_COLOUR=red", "# ONLY_MINE="} <= set(settings(project))
+
+
+def test_a_server_whose_sign_in_was_taken_out_stays_on_loopback(at, project):
+    export(at(5, {n: data.decode() for n, data in course.find(4).files(True).items()}), project)
+    assert b"0.0.0.0" not in tree.read(project)["Dockerfile"]
+
+
+def test_files_with_secrets_stay_behind_even_if_the_code_names_them(at, project, tmp_path):
+    private = {
+        ".env": f"API_KEY={SECRET}",
+        "prod.env": SECRET,
+        "server.pem": SECRET,
+        "token.txt": SECRET,
+        "certs/a.txt": f"{PEM}\n{SECRET}",
+        "config.json": json.dumps({"client_secret": SECRET}),
+        ".aws/config": SECRET,
+    }
+    workspace = at(2, private | {"mine.py": f"FILES = {[*private, 'linked.txt']}"})
+    (tmp_path / "outside").write_text(SECRET, encoding="utf-8")
+    (workspace.folder / "linked.txt").symlink_to(tmp_path / "outside")
+    assert export(workspace, project).left_out.keys() == {*private, "linked.txt"}
+    assert not any(SECRET.encode() in content for content in tree.read(project).values())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"API_KEY = {SECRET!r}",
+        f"connect(aws_secret_access_key={SECRET!r})",
+        f"os.getenv('MY_TOKEN', {SECRET!r})",
+        f"os.environ['MCP_STATE_KEY'] = {SECRET!r}",
+        f"URL = 'redis://:{SECRET}@127.0.0.1'",
+        f"# {PEM}",
+        "HEADER = 'Bearer ' + 'from-my-env-1234'",
+    ],
+)
+def test_a_secret_in_the_code_stops_the_export_and_is_not_repeated(at, project, line):
+    workspace = at(2, {"mine.py": f"import os\n{line}\n", ".env": "MY_TOKEN=from-my-env-1234"})
+    with pytest.raises(WorkshopError, match=r"looks like a secret: mine\.py:2\.") as refusal:
+        export(workspace, project)
+    assert SECRET not in str(refusal.value) and not project.exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def broken(:", r"mine\.py is not valid Python.*line 1"),
+        ("import not_installed_here", r"mine\.py:1 imports not_installed_here"),
+        ("\nfrom workshop import wire", r"mine\.py:2 imports workshop"),
+    ],
+)
+def test_code_that_could_not_run_there_is_named(at, project, source, message):
+    with pytest.raises(WorkshopError, match=message):
+        export(at(0, {"mine.py": source}), project)
+    assert not project.exists()
+
+
+def test_open_gaps_are_listed_with_the_way_out(own_workspace, project):
+    with pytest.raises(WorkshopError, match=r"(?s)tokens\.py: .*`workshop reset 6 --solved`"):
+        export(own_workspace.ensure(6), project)
+    assert not project.exists()
+
+
+def test_only_a_new_or_empty_folder_outside_the_server_is_written(at, project, run_workshop):
+    workspace = at(0)
+    project.mkdir()
+    assert run_workshop("export", project).returncode == 0
+    before = tree.read(project), held(at(1))
+    for target in (project, project / "app.py", project / "app.py/x", workspace.folder / "out"):
+        result = run_workshop("export", target)
+        assert result.returncode == 1 and result.stderr.count("\n") == 1
+    assert (tree.read(project), held(workspace)) == before
+
+
+@given(st.text(), st.text())
+def test_no_name_or_default_can_add_a_line_to_the_example(name, default):
+    modules = code.parse({"app.py": f"os.getenv({name!r}, {default!r})".encode()})
+    lines = variables.example(variables.read_by(modules)).splitlines()
+    assert all(line.startswith("#") for line in lines if line)

@@ -1,0 +1,67 @@
+import re
+
+import pytest
+
+from tests.workspace.folders import edit, held, solve
+from workshop import course, services, tree
+from workshop.workspace import Workspace, ensure_notebooks
+
+
+def test_a_round_of_commands_on_a_folder_with_spaces(run_workshop, tmp_path):
+    workspace = Workspace(tmp_path / "my [red] server")
+
+    def run(*command):
+        result = run_workshop(*command, "--dir", workspace.folder)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    assert "There is no server" in run("steps")
+    assert "Your turn: mount.py:" in run("reset", "tools")
+    assert re.search(r"> 02_tools +12 min  Tools\n(?s:.*)3 gaps open", run("steps"))
+    assert "-    # TODO: " in run("diff")
+    solve(workspace)
+    mine = held(workspace)
+    assert f'`workshop undo --dir "{workspace.folder}"`' in run("next")
+    assert "back as it was before `next`, at 02_tools" in run("undo")
+    assert held(workspace) == mine
+    assert re.search(r" 2 .* server 03_resources +before undo", run_workshop("snapshots").stdout)
+    run("restore", 2)
+    assert workspace.step.number == 3
+
+
+@pytest.mark.parametrize("command", ["reset 99", "next", "undo", "diff", "restore 1", "export x"])
+def test_a_mistake_gets_one_line_and_a_failing_exit_code(run_workshop, own_workspace, command):
+    result = run_workshop(*command.split())
+    assert result.returncode == 1
+    assert result.stderr.startswith("There is no") and result.stderr.count("\n") == 1
+    assert not own_workspace.folder.exists()
+
+
+def test_a_narrow_console_encoding_stops_nothing(run_workshop, own_workspace):
+    edit(own_workspace.ensure(), "backend.py", "Roma", "東京")
+    tree.write(own_workspace.folder, {"東京.txt": b""})
+    for command in (["diff"], ["reset", "1"]):
+        result = run_workshop(*command, PYTHONIOENCODING="cp1252")
+        assert (result.returncode, result.stderr) == (0, "")
+        assert ".txt" in result.stdout
+
+
+def test_reset_imports_no_heavy_library(run_workshop):
+    imported = run_workshop("reset", "7", PYTHONPROFILEIMPORTTIME="1").stderr
+    packages = set(re.findall(r"\| +(\w+)", imported))
+    assert "typer" in packages
+    assert not packages & {"boto3", "fastapi", "httpx", "mcp", "moto", "rich"}
+
+
+def test_clean_forgets_notes_and_renews_notebooks_but_not_the_server(run_workshop, own_workspace):
+    solve(own_workspace.ensure())
+    mine, notebook = held(own_workspace), ensure_notebooks() / "00_endpoint.ipynb"
+    notebook.write_bytes(b"rehearsed")
+    with services.embedded() as embedded:
+        embedded.s3().put_object(Bucket="notes", Key="ada/x", Body=b"rehearsal")
+        assert "`workshop restore 1`" in run_workshop("clean").stdout
+        assert embedded.s3().list_objects_v2(Bucket="notes")["KeyCount"] == 0
+    assert notebook.read_bytes() == course.find(0).notebook.read_bytes()
+    assert held(own_workspace) == mine
+    run_workshop("restore", 1)
+    assert notebook.read_bytes() == b"rehearsed"
