@@ -2,6 +2,10 @@
 # For development only: plain HTTP and published passwords. See docs/keycloak-minio.md.
 name: mcp-workshop
 
+# Step 10's replicas and proxy, which start only with `--profile production`.
+include:
+  - steps/10_production/deploy/compose.yml
+
 x-minio-image: &minio-image ${WORKSHOP_MINIO_IMAGE:-pgsty/silo:RELEASE.2026-11-12T00-00-00Z@sha256:c20d112390b9a9ce8c11b8af95ad35bcaa62f4759663c09c936cd8d2b511f329}
 
 x-mc-environment: &mc-environment

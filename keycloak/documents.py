@@ -61,8 +61,8 @@ def tls(folder: Path) -> ssl.SSLContext:
     """A certificate for 127.0.0.1. It is made once, because a running Keycloak trusts no other."""
     certificate, key = folder / "certificate.pem", folder / "key.pem"
     if not certificate.exists():
-        request = "openssl req -x509 -newkey rsa:2048 -nodes -days 3650 -subj /CN=127.0.0.1".split()
-        request += ["-addext", "subjectAltName=IP:127.0.0.1"]
+        request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "3650"]
+        request += ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
         subprocess.run([*request, "-keyout", key, "-out", certificate], check=True)
         key.chmod(0o600)
         certificate.chmod(0o644)  # Keycloak's container runs as another user.

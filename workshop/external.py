@@ -96,7 +96,8 @@ class ExternalServices(Services):
 def connect() -> ExternalServices:
     if down := missing():
         raise WorkshopError(
-            f"WORKSHOP_SERVICES is external, but there is no answer from {' or '.join(down)}. {CURE}"
+            f"WORKSHOP_SERVICES is external, but there is no answer from {' or '.join(down)}. "
+            + CURE
         )
     return ExternalServices()
 

@@ -30,7 +30,7 @@ def conda_program(package, binary):
         channel = ["--override-channels", "--channel", "conda-forge"]
         _run(on_path("micromamba"), "create", "--yes", "--prefix", folder, *channel, package)
 
-    folder = _installed(f"conda-{package}", install)
+    folder = installed(f"conda-{package}", install)
     for place in ("bin", "sbin", "lib/docker/cli-plugins"):
         if (folder / place / binary).is_file():
             return folder / place / binary
@@ -60,7 +60,7 @@ def npm_package(spec):
         npm = conda_program(NODE, "npm")
         _run(npm, "install", "--prefix", folder, *quietly, spec, env=node_env())
 
-    return _installed(f"npm-{spec}", install) / "node_modules" / name
+    return installed(f"npm-{spec}", install) / "node_modules" / name
 
 
 def maven_archive(coordinates):
@@ -73,11 +73,11 @@ def maven_archive(coordinates):
             with tarfile.open(next(Path(download).glob("*.tar.gz"))) as archive:
                 archive.extractall(folder, filter="data")
 
-    folder = _installed(f"maven-{coordinates}", install)
+    folder = installed(f"maven-{coordinates}", install)
     return next(path for path in folder.iterdir() if path.is_dir())
 
 
-def _installed(name, install):
+def installed(name, install):
     """Call `install(folder)` once, however many runs ask at once, and again if it was cut short."""
     folder = CACHE / re.sub(r"[^\w.]+", "-", name)
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -95,3 +95,6 @@ def _run(*command, **options):
     )
     if done.returncode:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+
+
+_installed = installed
