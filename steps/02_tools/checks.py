@@ -98,6 +98,11 @@ def draws(server: Probe) -> None:
         reply.expect(seen == wanted, expected, likely, got=f"only {sorted(seen)}")
 
 
+@check("random-number needs no arguments", gap=RANDOM_NUMBER)
+def no_arguments(server: Probe) -> None:
+    number_in(server.call("random-number"), 1, 100)
+
+
 @check("random-number refuses a min above max, and only that", gap=RANDOM_NUMBER)
 def empty_range(server: Probe) -> None:
     for low in (10, random.randrange(1000, 10**6)):
@@ -107,9 +112,10 @@ def empty_range(server: Probe) -> None:
             "isError, with a message that says what to change",
             "Raise ToolError if min is above max. The model sees no other exception's message.",
         )
-        reply = server.call("random-number", {"min": low, "max": low})
-        reply.expect(not reply.is_error, str(low), "min may equal max. Compare with >, not >=.")
-        number_in(reply, low, low)
+        for _ in range(6):  # A range that is one too wide shows in every other draw.
+            reply = server.call("random-number", {"min": low, "max": low})
+            reply.expect(not reply.is_error, str(low), "min may equal max. Compare with >, not >=.")
+            number_in(reply, low, low)
 
 
 @check("add and get-weather work")
@@ -130,6 +136,6 @@ def number_in(reply: Reply, low: int, high: int) -> int:
     reply.expect(
         len(numbers) == 1 and numbers[0] in range(low, high + 1),
         f"a whole number from {low} to {high}",
-        "Return random.randint(min, max).",
+        "Return random.randint(min, max). It includes both ends as it is.",
     )
     return int(numbers[0])

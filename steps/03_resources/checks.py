@@ -34,6 +34,13 @@ def guide(server: Probe) -> None:
         "the text of guide.md",
         'Return GUIDE.read_text(encoding="utf-8"). Windows assumes another encoding if not told.',
     )
+    longest = max(text.splitlines(), key=len, default="")
+    reply.expect(
+        len(longest) < 40 or longest.encode() not in (server.folder / "resources.py").read_bytes(),
+        "the text that guide.md has at the time",
+        "A copy goes out of date. Return what GUIDE.read_text gives.",
+        got="a copy of it, pasted into resources.py",
+    )
     kind = reply.result["contents"][0].get("mimeType", "")
     reply.expect(
         kind.startswith("text/markdown"),

@@ -36,7 +36,7 @@ def listed(server: Probe) -> None:
 @check("Its text has the language, the number and the tool", gap=PROMPT)
 def text(server: Probe) -> None:
     cases = [({}, "Italian", 100)]
-    for code, number in (("fr", 42), (random.choice(["en", "es"]), random.randrange(101, 10**3))):
+    for code, number in (("fr", 42), ("es", 77), ("en", random.randrange(101, 1000))):
         cases.append(({"language": code, "maxNumber": str(number)}, LANGUAGES[code], number))
     for arguments, language, number in cases:
         reply = server.prompt("workshop-demo", arguments)
@@ -68,7 +68,7 @@ def completion(server: Probe) -> None:
         values = reply.result["completion"]["values"]
         wanted = sorted(code for code in LANGUAGES if code.startswith(typed))
         reply.expect(
-            sorted(code for code in values if code in LANGUAGES or len(code) != 2) == wanted,
+            sorted(values) == wanted,
             " and ".join(wanted) or "no suggestion",
             "Set values to the keys of LANGUAGES that start with argument.value.",
             got=values,

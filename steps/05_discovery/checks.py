@@ -30,7 +30,7 @@ def challenge(server: Probe) -> None:
     for wanted, likely in (
         ("resource_metadata=", "In discovery.py, give PUBLIC_URL as resource_server_url."),
         (pointer, "resource_server_url has to be PUBLIC_URL, which ends in /mcp."),
-        ('scope="mcp:use"', 'In discovery.py, set required_scopes to ["mcp:use"].'),
+        ('scope="mcp:use"', 'In discovery.py, set scopes_supported to ["mcp:use"].'),
     ):
         reply.expect(wanted in header, f"WWW-Authenticate with {wanted}", likely, got=header)
 

@@ -1,6 +1,5 @@
 """After step 06: only a token for this server gets in, and the server knows whose it is."""
 
-import random
 import time
 
 from workshop.checks import Hints, Probe, check
@@ -18,12 +17,15 @@ GREET = Hints(
     "Under @mcp.tool(title=...), return an f-string with {HELLO[language]} and {caller_name()}.",
 )
 
-HELLO = {"en": "Hello", "it": "Ciao", "es": "Hola", "fr": "Bonjour"}
-
 
 @check("A valid token gets in", gap=DECODE, first=True)
 def valid_token(server: Probe) -> None:
     reply = server.send("tools/list")
+    reply.expect(
+        reply.body.get("error") != "insufficient_scope",
+        "200",
+        'Either required_scopes in discovery.py is not ["mcp:use"], or decode() drops the claims.',
+    )
     reply.expect(
         reply.status == 200 or reply.body.get("error") == "access_denied",  # By step 07's policy.
         "200",
@@ -77,6 +79,12 @@ def leeway(server: Probe) -> None:
     reply.expect(reply.status == 200, "200", "Pass leeway=LEEWAY_SECONDS to jwt.decode.")
 
 
+@check("A token without the scope mcp:use gets a 403")
+def scope(server: Probe) -> None:
+    reply = server.minted("a token whose scope is openid", scope="openid").send("tools/list")
+    reply.expect(reply.status == 403, "403", "required_scopes in discovery.py needs mcp:use.")
+
+
 @check("greet is listed, titled and described", gap=GREET)
 def greet_is_listed(server: Probe) -> None:
     reply, tool = server.described("tools", "greet", "greet.py", titled=True)
@@ -91,12 +99,13 @@ def greet_is_listed(server: Probe) -> None:
 
 @check("greet names the caller, in the language asked for", gap=GREET)
 def greets(server: Probe) -> None:
-    name, code = server.unique(), random.choice(["es", "fr"])
+    name = server.unique()
     stranger = server.minted(f"a token whose name is {name}", name=name)
     for caller, arguments, words in (
         (server, {}, ("Hello", "Ada Lovelace")),
         (server, {"language": "it"}, ("Ciao", "Ada Lovelace")),
-        (stranger, {"language": code}, (HELLO[code], name)),
+        (stranger, {"language": "es"}, ("Hola", name)),
+        (stranger, {"language": "fr"}, ("Bonjour", name)),
     ):
         reply = caller.call("greet", arguments)
         reply.expect(

@@ -1,6 +1,7 @@
 """After step 07: the learner's own client signs in by its URL, and a policy chooses clients."""
 
 import json
+import zlib
 from typing import Any
 
 from workshop import signin
@@ -62,7 +63,9 @@ def redirect_uris(server: Probe) -> None:
 
 @check("The client signs in, and whoami names it by its URL", eras=(MODERN,))
 def sign_in(server: Probe) -> None:
-    url = server.services.publish(server.folder / "client.json", "check")
+    # At an address of its own, so that the lesson's sign-in still shows the consent page.
+    name = f"check{zlib.crc32(bytes(server.folder))}"
+    url = server.services.publish(server.folder / "client.json", name)
     try:
         answer = signin.sign_in(
             server.services.issuer, server.url, client_id=url, redirect_uri=CALLBACK
@@ -103,10 +106,11 @@ def policy(server: Probe) -> None:
         ("https://one.example/a.json", 200, by_id),
         ("https://good.example/client.json", 200, by_domain),
         (f"https://{LISTED[-1]}/client.json", 200, by_domain),
-        ("https://notgood.example/client.json", 403, f"endswith lets a look-alike in. {whole}"),
-        ("https://good.example.evil.example/c.json", 403, f"startswith is not enough. {whole}"),
-        ("https://evil.example/good.example", 403, f"`in` on a string finds it anywhere. {whole}"),
+        ("https://notgood.example/client.json", 403, f"A look-alike ends the same. {whole}"),
+        ("https://good.example.evil.example/c.json", 403, f"A look-alike starts the same. {whole}"),
+        ("https://evil.example/good.example", 403, f"That is only its path. {whole}"),
         ("https://good.example@evil.example/c.json", 403, f"The host follows the @. {whole}"),
+        ("https://user.good.example/c.json", 403, f"A subdomain may be anyone's. {whole}"),
         ("https://one.example/b.json", 403, "A listed id lets in that client, not its domain."),
     ):
         label = f"a token for the client {client},\nwhile `allowed` is {LISTED}"

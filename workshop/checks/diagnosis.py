@@ -8,8 +8,9 @@ from pathlib import Path
 from workshop.checks.quoting import quote
 from workshop.checks.reply import Reply
 
-FRAME = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+).*\n(?:[ |]{4,}(?!File ")\S.*\n)*')
-EXCEPTION = re.compile(r"(?: *\| )?(?P<text>[A-Za-z_][\w.]*(?:: .*)?)\n")
+MARGIN = r"(?: *\| )?"  # Inside an exception group.
+FRAME = re.compile(rf'File "(?P<file>[^"]+)", line (?P<line>\d+).*\n(?:{MARGIN} {{4,}}[^\s|].*\n)*')
+EXCEPTION = re.compile(rf"{MARGIN}(?P<text>[A-Za-z_][\w.]*(?:: .*)?)\n")
 REFUSAL = re.compile(r"Refused a token: (.*)\n")
 LOG_SECONDS = 3
 

@@ -113,4 +113,5 @@ def _steady(text: str, target: Target) -> str:
     """The same words at every run, whatever the ports and the random names were."""
     for address, name in target.addresses().items():
         text = re.sub(rf"{re.escape(address)}(?!\d)", name, text)
+    text = re.sub(r" at 0x[0-9a-fA-F]+>", ">", text)
     return re.sub(r"check-[0-9a-f]{12}", "check-<random>", text)

@@ -18,6 +18,9 @@ from workshop.services import EmbeddedServices, Services
 USER_AGENT = "workshop-check"
 TIMEOUT_SECONDS = 15
 
+# Making a client takes as long as the checks that use it, so the last one is kept between runs.
+_s3_clients: dict[str, Any] = {}
+
 
 def unique() -> str:
     """A name that no answer can have hard-coded. Reports show it as check-<random>."""
@@ -50,11 +53,13 @@ class Target:
             return self.services
         return self.held.enter_context(EmbeddedServices())
 
-    @cached_property
+    @property
     def s3(self) -> Any:
-        client = self.services.s3()
-        self.held.callback(client.close)
-        return client
+        url = self.services.s3_url
+        if url not in _s3_clients:
+            _s3_clients.clear()
+            _s3_clients[url] = self.services.s3()
+        return _s3_clients[url]
 
     def token(self, user: str, scope: str) -> str:
         """Where it can be minted, a token's subject is new at each run.

@@ -1,0 +1,105 @@
+"""A correct solution passes, however it is written."""
+
+import pytest
+
+from tests.checks.editing import edited, solution_of
+from workshop import course
+
+ALTERNATIVES = {
+    "a sync route with a response": (0, "endpoint.py", 1, """
+from fastapi.responses import PlainTextResponse
+
+@router.api_route("/mcp", methods=["POST"])
+def nothing_yet():
+    return PlainTextResponse("Non ancora, è presto.", status_code=501)
+"""),
+    "get and another message": (1, "dispatch.py", 1, """
+    if METHODS.get(request.method) is None:
+        raise RpcError(-32601, "?")
+"""),
+    "keys in another order": (1, "dispatch.py", 2, """
+    return dict(result=METHODS[request.method](request.params), id=request.id, jsonrpc="2.0")
+"""),
+    "a title as well": (1, "methods.py", 1, """
+    add = dict(name="add", title="Somma", description="a+b", inputSchema=ADD_SCHEMA)
+"""),
+    "an exit stack": (2, "mount.py", 1, """
+    from contextlib import AsyncExitStack
+
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(mcp.session_manager.run())
+        yield
+"""),
+    "a route with methods": (2, "mount.py", 2, """
+    app.router.add_route("/mcp", mcp_app, methods=["GET", "POST", "DELETE", "OPTIONS"])
+"""),
+    "sync, with a sentence and randrange": (2, "tools.py", 1, """
+@mcp.tool("random-number", description="Rolls.", annotations=ToolAnnotations(title="Dice"))
+def roll(max: int = Field(100, description="To"), min: int = Field(1, description="From")) -> str:
+    if max < min:
+        raise ToolError("Swap them.")
+    return f"Between {min} and {max} I drew {random.randrange(min, max + 1)}."
+"""),
+    "a dictionary": (2, "tools.py", 1, """
+Bound = Annotated[int, Field(description="A bound.")]
+
+@mcp.tool(name="random-number", title="Caso")
+async def draw(min: Bound = 1, max: Bound = 100) -> dict[str, int]:
+    "Un numero."
+    if not range(min, max + 1):
+        raise ToolError("min > max")
+    return {"value": random.choice(range(min, max + 1)), "min": min, "max": max}
+"""),
+    "async, from bytes": (3, "resources.py", 1, """
+@mcp.resource("local://local-guide", mime_type="text/markdown", description="La guida.")
+async def read_me():
+    return GUIDE.read_bytes().decode().strip()
+"""),
+    "messages": (4, "prompts.py", 1, """
+from mcp.server.mcpserver.prompts.base import UserMessage
+
+@mcp.prompt("workshop-demo")
+def demo(maxNumber: MaxNumber = 100, language: Language = "it"):
+    "Demo."
+    return [
+        UserMessage(f"Use random-number (max={maxNumber})."),
+        UserMessage("First greet " + who() + " in " + LANGUAGES[language].upper()),
+    ]
+"""),
+    "sorted, in any case": (4, "prompts.py", 2, """
+        values = sorted(c for c in LANGUAGES if c.startswith(argument.value.lower()))
+"""),
+    "the audience checked by hand": (6, "tokens.py", 1, """
+    options = {"verify_aud": False, "require": ["sub", "exp", "iss", "aud"]}
+    claims = jwt.decode(token, key.key, ALGORITHMS, options, issuer=[ISSUER], leeway=30)
+    if PUBLIC_URL not in ([claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]):
+        raise jwt.InvalidAudienceError("Not for us")
+    return claims
+"""),
+    "sync, with other words": (6, "greet.py", 1, """
+@mcp.tool(name="greet", title="Hi")
+def say_hello(language: Language = "en"):
+    "Says hello."
+    return HELLO[language] + " " + str(caller_name()) + ", welcome"
+"""),
+    "sets": (7, "policy.py", 1, """
+    return len(allowed) == 0 or bool({client_id, domain_of(client_id)} & set(allowed))
+"""),
+    "an accented name": (7, "client.json", 2, '  "client_name": "Caffè <b>meteo</b>",\n'),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("label", ALTERNATIVES)
+def test_it_passes(label, check_files):
+    step, file, number, code = ALTERNATIVES[label]
+    files = edited(step, file, solution_of(step, file, number), code)
+    report = check_files(course.find(step), files)
+    assert report.ok, report
+
+
+def test_files_saved_on_windows_pass_with_a_guide_of_the_learners_own(check_files):
+    step = course.find("cimd")
+    files = edited(step, "guide.md", "sample data", "dati d'esempio, però")
+    saved = {name: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") for name, data in files.items()}
+    report = check_files(step, saved)
+    assert report.ok, report

@@ -1,0 +1,179 @@
+"""Make the mistakes that learners make, and see that the report names each one."""
+
+import pytest
+
+from tests.checks.editing import edited, flat, solution_of
+from workshop import course
+
+ROUTE = 'app.add_route("/mcp", mcp_app)'
+SDK_APP = ("from transport import mcp_app", "from transport import mcp_app, sdk_app")
+DRAW = "random.randint(min, max)"
+GUIDE = 'GUIDE.read_text(encoding="utf-8-sig")'
+GUIDE_TEXT = (course.find(3).server / "guide.md").read_text(encoding="utf-8")
+OPTIONS = 'options={"require": ["exp", "sub"]}'
+POLICY = "client_id in allowed or domain_of(client_id) in allowed"
+URL = "https://127.0.0.1:8443/client.json"
+
+
+def skipping(name):
+    return OPTIONS, f'options={{"require": ["exp", "sub"], "verify_{name}": False}}'
+
+
+def by_domain(test):
+    return POLICY, f"client_id in allowed or any({test} for entry in allowed)"
+
+
+# For each step and file: what the report must say, then pairs of old and new text.
+MISTAKES = {
+    (0, "endpoint.py"): {
+        "GET": ("MCP uses POST", "router.post", "router.get"),
+        "a slash": ("without one", '"/mcp"', '"/mcp/"'),
+        "returned": ("do not return it", "raise HTTP", "return HTTP", " -> None", ""),
+        "an argument": ("It needs none", "mcp()", "mcp(request)"),
+        "no sentence": ("second argument", ', "This server does not speak MCP yet."', ""),
+    },
+    (1, "dispatch.py"): {
+        "no id": ("id is not echoed", '"id": request.id, ', ""),
+        "a fixed id": ("id is not echoed", "request.id", "7"),
+        "the id as text": ("id is not echoed", "request.id", "str(request.id)"),
+        "an id of 0 lost": ("id is not echoed", "request.id", "request.id or None"),
+        "the version as a number": ('the string "2.0"', '"2.0"', "2.0"),
+        "the bare result": (
+            'under "result"',
+            '{"jsonrpc": "2.0", "id": request.id, "result": result}',
+            "result",
+        ),
+        "a fixed result": ("weather in Napoli", "(request.params)", '({"city": "Roma"})'),
+        "the whole request": ("AttributeError", "(request.params)", "(request)"),
+        "another code": ("METHOD_NOT_FOUND", "RpcError(METHOD_NOT_FOUND", "RpcError(404"),
+        "no lookup": ("KeyError: 'getPizza'", solution_of(1, "dispatch.py"), ""),
+    },
+    (1, "methods.py"): {
+        "no description": ("no description", '"description"', '"about"'),
+        "input_schema": ('spelt "inputSchema"', '"inputSchema"', '"input_schema"'),
+        "a method misspelt": ('the key "tools/list"', '"tools/list":', '"tool/list":'),
+        "the wrong function": ('the key "tools/call"', ": call_tool,", ": list_tools,"),
+        "no dictionary": ("shape", solution_of(1, "methods.py"), '    add = "add"\n'),
+    },
+    (2, "mount.py"): {
+        "no lifespan": (
+            "session manager is not running",
+            solution_of(2, "mount.py"),
+            "    yield\n",
+        ),
+        "yield after the block": ("not running", "        yield", "        pass\n    yield"),
+        "mounted": ("307 Location", *SDK_APP, ROUTE, 'app.mount("/mcp", sdk_app)'),
+        "mounted names /mcp/mcp": ("/mcp/mcp", ROUTE, 'app.mount("/mcp", mcp_app)'),
+        "/mcp/mcp": (
+            "The endpoint is at /mcp/mcp",
+            ROUTE,
+            'app.router.redirect_slashes = False\n    app.mount("/mcp", mcp_app)',
+        ),
+        "a slash": ("no slash after it", '"/mcp"', '"/mcp/"'),
+        "mounted at the root": ("hides each route", ROUTE, 'app.mount("/", mcp_app)'),
+        "GET only": ("does not take POST", ROUTE, ROUTE[:-1] + ', methods=["GET"])'),
+    },
+    (2, "tools.py"): {
+        "an underscore": ("listed as random_number", 'name="random-number", ', ""),
+        "no description": ("no description", '"""Draw a random', '# """Draw a random'),
+        "no title": ("Pass title=", ' title="Random number",', ""),
+        "a bare parameter": (
+            "Field(description",
+            'Annotated[int, Field(description="The highest possible result.")]',
+            "int",
+        ),
+        "another default": ("defaults 1 and 100", "= 1,", "= 0,"),
+        "randrange": ("randint includes it", DRAW, "random.randrange(min, max)"),
+        "one too many": ("both ends as it is", DRAW, "random.randint(min, max + 1)"),
+        "hard-coded": ("drawn at each call", DRAW, "2"),
+        "a fixed range": ("random.randint(min, max)", DRAW, "random.randint(1, 3)"),
+        "no guard": ("ValueError", "if min > max:", "if False:"),
+        "ValueError": ("Raise ToolError", 'ToolError(f"min', 'ValueError(f"min'),
+        ">=": ("Compare with >", "min > max:", "min >= max:"),
+        "a typo": ("tools.py, line", DRAW, "randint(min, max)"),
+    },
+    (3, "resources.py"): {
+        "hard-coded": ("text of guide.md", GUIDE, '"# Guide"'),
+        "pasted": ("A copy goes out of date", GUIDE, repr(GUIDE_TEXT)),
+        "Windows' encoding": ("Windows", GUIDE, 'GUIDE.read_text(encoding="cp1252")'),
+        "no media type": ("Pass mime_type", ', mime_type="text/markdown"', ""),
+        "no description": ("no description", '"""How to use', '# """How to use'),
+        "no plus": ("listed as minio://docs/{key}", "{+key}", "{key}"),
+        "no security": ("security=ANY_KEY", ", security=ANY_KEY", ""),
+        "no await": ("await read_document", "return await ", "return "),
+        "str": ("as it is", "await read_document(key)", "str(await read_document(key))"),
+        "a fixed text": ("check-<random>", "await read_document(key)", '"hello"'),
+    },
+    (4, "prompts.py"): {
+        "an underscore": ("listed as workshop_demo", 'name="workshop-demo", ', ""),
+        "no default": ("with defaults", 'Language = "it"', "Language"),
+        "no f": ("f-string", 'f"Then draw', '"Then draw'),
+        "the code": ("LANGUAGES[language]", "{LANGUAGES[language]}", "{language}"),
+        "a fixed number": ("a text with 42", "{maxNumber}", "100"),
+        "no tool": ("Name the tool", ", with the tool random-number", ""),
+        "str": ("language: Language", "language: Language", "language: str"),
+        "unfiltered": ("start with", " if code.startswith(argument.value)", ""),
+        "in": ("no suggestion", "code.startswith(argument.value)", "argument.value in code"),
+    },
+    (5, "discovery.py"): {
+        "the issuer": ("PUBLIC_URL", "server_url=PUBLIC_URL", "server_url=ISSUER"),
+        "openid": ("scopes_supported", 'supported=["mcp:use"]', 'supported=["openid"]'),
+        "the path in quotes": ("METADATA_PATH", "(METADATA_PATH,", '("/METADATA_PATH",'),
+    },
+    (6, "tokens.py"): {
+        "no signature check": ("signature is not checked", *skipping("signature")),
+        "no issuer": ("issuer is not checked", "issuer=ISSUER,", ""),
+        "no audience check": ("audience is not checked", *skipping("aud")),
+        "no audience": ("Invalid audience", "audience=PUBLIC_URL,", ""),
+        "swapped": ("Invalid issuer", "issuer=ISSUER", "issuer=PUBLIC_URL"),
+        "no exp": ("a token with no exp", '["exp", "sub"]', '["sub"]'),
+        "no sub": ("a token with no sub", '["exp", "sub"]', '["exp"]'),
+        "no leeway": ("Pass leeway", "leeway=LEEWAY_SECONDS,", ""),
+        "no return": ("has to return", "return jwt.decode", "jwt.decode"),
+    },
+    (6, "discovery.py"): {
+        "a scope misspelt": ("required_scopes", 'required_scopes=["mcp:', 'required_scopes=["mcp-'),
+    },
+    (6, "greet.py"): {
+        "hard-coded": ("check-<random>", "{caller_name()}", "Ada Lovelace"),
+        "not called": ("caller_name() returns", "{caller_name()}", "{caller_name.__name__}"),
+        "one language": ("Ciao", "{HELLO[language]}", "Hello"),
+        "a name parameter": ("fake a name", "greet(language", 'greet(name: str = "", language'),
+    },
+    (6, "prompts.py"): {
+        "nobody greeted": ("use {who()}", "{who()}", "me"),
+        "an earlier step broken": ("(step 04)", "{LANGUAGES[language]}", "{language}"),
+    },
+    (7, "client.json"): {
+        "another id": ("differs from the URL", URL, "https://localhost:8443/client.json"),
+        "a name as id": ("differs from the URL", URL, "my-app"),
+        "a comma": ("line 3", 'client.json",', 'client.json"'),
+        "no list": ("square brackets", '["http:', '"http:', 'callback"]', 'callback"'),
+        "a secret": ("issuer refuses something", '"none"', '"client_secret_basic"'),
+    },
+    (7, "policy.py"): {
+        "subdomains": ("subdomain", *by_domain('f".{domain_of(client_id)}".endswith(f".{entry}")')),
+        "endswith": ("look-alike ends", *by_domain('(domain_of(client_id) or "").endswith(entry)')),
+        "startswith": ("look-alike starts", *by_domain('client_id.startswith(f"https://{entry}")')),
+        "in": ("Compare whole domains", *by_domain("entry in client_id")),
+        "ids only": ("if domain_of(client_id) is in", POLICY, "client_id in allowed"),
+        "domains only": ("whose id is in", POLICY, "domain_of(client_id) in allowed"),
+        "an empty list": ("`allowed` is empty", "if not allowed:", "if False:"),
+    },
+}
+
+CASES = [
+    pytest.param(step, file, named, replacements, id=f"{step:02}-{file}-{label}")
+    for (step, file), mistakes in MISTAKES.items()
+    for label, (named, *replacements) in mistakes.items()
+]
+
+
+@pytest.mark.parametrize(("step", "file", "named", "replacements"), CASES)
+def test_the_mistake_is_named(step, file, named, replacements, check_files):
+    report = check_files(course.find(step), edited(step, file, *replacements))
+    print(report)
+    assert not report.ok
+    assert named in flat(report)
+    assert str(report).count("FAIL") == 1
+    assert "eyJ" not in str(report)

@@ -1,0 +1,83 @@
+"""Checks run on many variants of a step's code.
+
+A process for each would spend seconds importing the same libraries, so variants are served by
+threads of the test process. Each step's starter and solution also go through the real launcher.
+"""
+
+import importlib
+import io
+import logging
+import os
+import sys
+import threading
+from contextlib import ExitStack
+from unittest import mock
+
+import pytest
+
+
+@pytest.fixture
+def check_files(tmp_path_factory, monkeypatch, services):
+    """`check_files(step, {name: bytes})` is the Report for a folder with those files."""
+    from workshop import checks, runner, tree
+
+    def start(step, folder, *, services=services, env=None):
+        return serve_in_thread(folder, services if step.services else None, env or {})
+
+    def check(step, files):
+        folder = tmp_path_factory.mktemp("my server").resolve()
+        tree.write(folder, files)
+        return checks.run(step, folder)
+
+    monkeypatch.setattr(runner, "start", start)
+    return check
+
+
+def serve_in_thread(folder, services, env):
+    import uvicorn
+
+    from workshop.launcher import Server, ports
+    from workshop.launcher.server import settings
+
+    with ExitStack() as held:
+        listener = held.enter_context(ports.choose(None, services.ports if services else None))
+        server = Server(folder, ports.number(listener), os.getpid(), services)
+        app = load_app(folder, settings(server.port, services, env))
+
+        handler = logging.StreamHandler(io.StringIO())
+        logging.root.addHandler(handler)
+        held.callback(logging.root.removeHandler, handler)
+        server.log = handler.stream.getvalue
+
+        ready = threading.Event()
+
+        class Serving(uvicorn.Server):
+            async def main_loop(self):
+                ready.set()
+                await super().main_loop()
+
+        serving = Serving(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+        thread = threading.Thread(target=serving.run, args=([listener],), daemon=True)
+        thread.start()
+        held.callback(thread.join)
+        held.callback(setattr, serving, "should_exit", True)
+        assert ready.wait(30), server.log()
+        server.held.push(held.pop_all())
+    return server
+
+
+def load_app(folder, env):
+    from workshop.launcher import environment
+
+    own = [path.stem for path in folder.glob("*.py")]
+    with (
+        mock.patch.dict(os.environ, environment.base() | env, clear=True),
+        mock.patch.object(sys, "path", [str(folder), *sys.path]),
+    ):
+        hidden = {name: sys.modules.pop(name) for name in own if name in sys.modules}
+        try:
+            return importlib.import_module("app").app
+        finally:
+            for name in own:
+                sys.modules.pop(name, None)
+            sys.modules.update(hidden)
