@@ -59,7 +59,7 @@ def test_clean_forgets_notes_and_renews_notebooks_but_not_the_server(run_worksho
     notebook.write_bytes(b"rehearsed")
     with services.embedded() as embedded:
         embedded.s3().put_object(Bucket="notes", Key="ada/x", Body=b"rehearsal")
-        assert "`workshop restore 1`" in run_workshop("clean").stdout
+        assert "`workshop restore 1`" in run_workshop("clean", WORKSHOP_SERVICES="embedded").stdout
         assert embedded.s3().list_objects_v2(Bucket="notes")["KeyCount"] == 0
     assert notebook.read_bytes() == course.find(0).notebook.read_bytes()
     assert held(own_workspace) == mine

@@ -104,3 +104,9 @@ def clean() -> None:
     with services.embedded() as embedded:
         embedded.forget()
     print("The embedded services have forgotten all consents, tokens and notes.")
+    if services.kind() == "external":
+        from workshop import external
+
+        with external.connect() as keycloak:
+            keycloak.forget()
+        print("Keycloak has forgotten all sign-ins and consents. The notes in MinIO stay.")
