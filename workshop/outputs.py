@@ -70,7 +70,7 @@ def regenerate(path: Path) -> bool:
             if _essence(cell) == _essence(stored):
                 cell.outputs = stored.outputs
     notebook.metadata.update(METADATA)
-    content = (nbformat.writes(notebook) + "\n").encode()  # type: ignore[no-untyped-call]
+    content: bytes = (nbformat.writes(notebook) + "\n").encode()  # type: ignore[no-untyped-call]
     changed = content != path.read_bytes()
     path.write_bytes(content)
     return changed
@@ -96,13 +96,13 @@ def _rewrite(cell: Any, change: Callable[[str], str]) -> None:
 
 
 def _essence(cell: Any) -> list[object]:
-    """The text without what varies, and the markup without its text."""
+    """The text without what varies, and the markup without its text or the widths from that."""
     essence: list[object] = []
     for output in cell.outputs:
         data = output.get("data", {})
         text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
         for pattern, replacement in patterns(cell).items():
             text = re.sub(pattern, replacement, text)
-        tags = re.findall(r"<[^>]+>", data.get("text/html", ""))
+        tags = re.findall(r"<[^>]+>", re.sub(r"flex:[\d ]+em", "", data.get("text/html", "")))
         essence += [output.output_type, output.get("execution_count"), text, tags]
     return essence

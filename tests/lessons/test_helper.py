@@ -90,6 +90,8 @@ def test_a_learner_with_no_folder_starts_at_this_lesson(shown):
 def test_one_finished_step_behind_moves_on_and_keeps_their_files(shown):
     Workspace().reset(course.find("02"), solved=True)
     (paths.learner_server() / "mine.txt").write_text("mine", encoding="utf-8")
+    Lesson("03").check()
+    assert "lesson.your_turn()" in shown.pop().text and Workspace().step.name == "02_tools"
     Lesson("03").your_turn()
     assert Workspace().step.name == "03_resources"
     assert (paths.learner_server() / "mine.txt").exists()

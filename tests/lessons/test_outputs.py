@@ -1,9 +1,12 @@
 """`workshop outputs` changes a notebook only where something really changed."""
 
+import subprocess
+import sys
+
 import nbformat
 import pytest
 
-from workshop import outputs
+from workshop import outputs, paths
 from workshop.errors import WorkshopError
 
 NOISY = """
@@ -38,3 +41,19 @@ def test_a_failing_notebook_is_left_as_it_was(tmp_path):
     with pytest.raises(WorkshopError, match="left as it was"):
         outputs.regenerate(path)
     assert path.read_bytes() == before
+
+
+def test_plain_pytest_compares_stored_outputs_but_not_what_varies(tmp_path, monkeypatch):
+    path = write(tmp_path / "noisy.ipynb", NOISY)
+    monkeypatch.setenv("WORD", "one")
+    outputs.regenerate(path)
+    notebook = outputs.read(path)
+    stale = nbformat.v4.new_code_cell("print('new')", execution_count=2)
+    stale.outputs = [nbformat.v4.new_output("stream", text="old\n")]
+    notebook.cells.append(stale)
+    nbformat.write(notebook, path)
+
+    command = [sys.executable, "-m", "pytest", "-p", "tests.plugins.notebooks", str(path)]
+    run = subprocess.run(command, cwd=paths.root(), capture_output=True, check=False)
+
+    assert b"1 failed, 1 passed" in run.stdout and b"Cell 1: Cell outputs differ" in run.stdout

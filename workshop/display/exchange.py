@@ -40,15 +40,15 @@ def exchange(
     of the bearer token, `headers` names more headers to show, and `lines` cuts the bodies off.
     """
     wanted = (*HEADERS, *(name.lower() for name in headers))
-    sent, received = _content(response.request), _content(response)
-    sides = [(response.request, _request_head(response.request, wanted), sent)] * request
-    sides.append((response, _response_head(response, wanted), received))
-    panes = [
-        pane(join("\n\n", head, bodies.body(content, _media_type(side), meta=meta, lines=lines)))
-        for side, head, content in sides
-    ]
+
+    def side(head: View, message: httpx.Request | httpx.Response) -> View:
+        body = bodies.body(_content(message), _media_type(message), meta=meta, lines=lines)
+        return pane(join("\n\n", head, body))
+
+    panes = [side(_request_head(response.request, wanted), response.request)] if request else []
+    panes.append(side(_response_head(response, wanted), response))
     bearer = response.request.headers.get("authorization", "").partition(" ")[2]
-    panes += token_panes(bearer if claims else _issued(received))
+    panes += token_panes(bearer if claims else _issued(_content(response)))
     return card(
         title or response.request.url.netloc.decode(),
         *panes,

@@ -28,7 +28,8 @@ def highlight(source: str, language: str, lines: int | None = None) -> View:
     """The source in colour, cut off after so many lines."""
     every = visible(source).strip("\n").split("\n")
     kept = every[:lines]
-    lexed = get_lexer_by_name(language, ensurenl=False).get_tokens("\n".join(kept))
+    *lexed, (kind, last) = get_lexer_by_name(language).get_tokens("\n".join(kept))
+    lexed.append((kind, last.removesuffix("\n")))  # Lexers need a final newline, and add one.
     runs = itertools.groupby(lexed, key=lambda item: _colour(item[0]))
     body = join("", *(span("".join(text for _, text in run), colour) for colour, run in runs))
     left = len(every) - len(kept)

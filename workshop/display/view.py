@@ -73,8 +73,10 @@ def join(separator: str, *parts: View) -> View:
 
 def pane(content: View) -> View:
     """Fixed-width text. The panes of a card sit side by side if there is room for that."""
+    columns = min(max(map(len, content.text.split("\n"))), 64)
+    # A pane asks for less than its longest line: better to wrap one line than to stack the panes.
     style = (
-        "flex:1 1 auto;margin:0 0 -1px -1px;padding:0.5em 0.8em;line-height:1.35;"
+        f"flex:{columns + 1} 1 {columns * 0.45:.0f}em;margin:0 0 -1px -1px;padding:0.5em 0.8em;line-height:1.35;"
         "white-space:pre-wrap;word-break:normal;overflow-wrap:break-word;overflow:hidden;"
         f"background-color:transparent;border-left:{RULE};border-bottom:{RULE}"
     )

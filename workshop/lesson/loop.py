@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from workshop import checks, display, paths, runner
+from workshop import checks, course, display, paths, runner
 from workshop.course import Step
 from workshop.display.view import BLUE, GREEN, GREY, ORANGE, View, card, join, link, pane, span
 from workshop.lesson import servers
@@ -20,20 +20,20 @@ class Loop:
     def your_turn(self) -> None:
         """List the gaps, with links to their files. One finished step behind, move on first."""
         workspace = self._workspace()
-        if workspace.step.number == self.step.number - 1 and not workspace.open_gaps():
-            show(
-                str(workspace.next()), f"You finished the last step, so you are now at {self.step}"
-            )
+        if self._ready_for_next(workspace):
+            show(str(workspace.next()), f"You are now at {self.step}")
         if workspace.step.name != self.step.name:
             return show(self._elsewhere(workspace))
         still_open = {(gap.file, gap.task) for gap in workspace.open_gaps()}
         tasks = [
-            [_link(workspace.folder / gap.file), gap.task, "to do"]
-            if (gap.file, gap.task) in still_open
-            else [_link(workspace.folder / gap.file), gap.task, span("filled in", GREEN)]
+            (
+                _link(workspace.folder / gap.file),
+                gap.task,
+                "open" if (gap.file, gap.task) in still_open else span("filled", GREEN),
+            )
             for gap in self.step.gaps
         ]
-        show(display.table(["Open", "Replace the TODO", ""], tasks))
+        show(display.table(["File", "Replace the TODO", ""], tasks))
 
     def check(self) -> None:
         """Run this step's checks against the learner's server. A failure is only a report."""
@@ -76,8 +76,14 @@ class Loop:
         workspace.ensure(self.step)
         return workspace
 
+    def _ready_for_next(self, workspace: Workspace) -> bool:
+        return workspace.step == course.before(self.step) and not workspace.open_gaps()
+
     def _elsewhere(self, workspace: Workspace) -> View:
-        at = workspace.step
+        at, title = workspace.step, f"This lesson is step {self.step}"
+        if self._ready_for_next(workspace):
+            advice = f"Your folder is at the end of {at}. Run `lesson.your_turn()` to move on."
+            return display.note(advice, title, ORANGE)
         unfinished = ", with a TODO still open" if workspace.open_gaps() else ""
         move = "catch up" if at.number < self.step.number else "do this step again"
         return display.note(
@@ -85,7 +91,7 @@ class Loop:
             f"To {move}, run `lesson.reset()` in a new cell, "
             f"or `workshop reset {self.step.number:02}` in a terminal.\n"
             "That saves your work first, and `lesson.undo()` brings it back.",
-            f"This lesson is step {self.step}",
+            title,
             ORANGE,
         )
 

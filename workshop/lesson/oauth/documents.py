@@ -1,0 +1,58 @@
+"""Clients that are known by a metadata document: a lesson's own, and the learner's."""
+
+import json
+from typing import Any
+
+from workshop import display, paths
+from workshop.display.view import ORANGE
+from workshop.embedded import documents, files
+from workshop.errors import WorkshopError
+from workshop.lesson.lesson import Lesson
+from workshop.lesson.oauth.by_hand import sign_in_yourself
+from workshop.lesson.oauth.flow import show_pages
+from workshop.lesson.remote import Remote
+from workshop.lesson.showing import show
+from workshop.services import DOCUMENT_URL, Services
+from workshop.signin import Browser, sign_in
+from workshop.workspace import Workspace
+
+DOCUMENT = "client.json"
+CALLBACK = "http://127.0.0.1/cimd/callback"
+
+
+def publish(services: Services, name: str, members: dict[str, Any]) -> str:
+    """Publish a document and return its URL, which is its `client_id` unless it has another."""
+    file = paths.state() / "lesson" / documents.url_path(name).lstrip("/")
+    files.write(file, json.dumps({"client_id": DOCUMENT_URL} | members).encode())
+    return services.publish(file, name)
+
+
+def sign_in_as_your_app(lesson: Lesson, solution: Remote) -> None:
+    """Sign in with the learner's document and call their server. A failure is only a report."""
+    try:
+        url = _publish_yours(lesson)
+        _call_yours(lesson, url)
+    except WorkshopError as error:
+        return show(display.note(str(error), "Your app cannot sign in yet", ORANGE))
+    # To the solution, because a server that was started for this cell has stopped by now.
+    sign_in_yourself(solution, lesson.services.issuer, "greet", url)
+
+
+def _publish_yours(lesson: Lesson) -> str:
+    workspace = Workspace().ensure(lesson.step)
+    if not (workspace.folder / DOCUMENT).is_file():
+        raise WorkshopError(f"Your folder has no {DOCUMENT}. It comes with step {lesson.step}.")
+    if any(gap.file == DOCUMENT for gap in workspace.open_gaps()):
+        raise WorkshopError(f"Fill in {DOCUMENT}, save it, and run this cell again.")
+    return lesson.services.publish(workspace.folder / DOCUMENT)
+
+
+def _call_yours(lesson: Lesson, url: str) -> None:
+    browser = Browser()
+    query = {"client_id": url, "redirect_uri": CALLBACK}
+    with lesson.yours() as server:
+        issuer = server.process.services.issuer
+        granted = sign_in(issuer, server.url, browser, prompt="consent", **query)
+        show_pages(browser, last=1)
+        for tool in ("whoami", "greet"):
+            show(server.using(token=granted["access_token"]).call(tool), tool, request=False)
