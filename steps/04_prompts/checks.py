@@ -35,7 +35,7 @@ def listed(server: Probe) -> None:
 
 @check("Its text has the language, the number and the tool", gap=PROMPT)
 def text(server: Probe) -> None:
-    cases = [({}, "Italian", 100)]
+    cases: list[tuple[dict[str, str], str, int]] = [({}, "Italian", 100)]
     for code, number in (("fr", 42), ("es", 77), ("en", random.randrange(101, 1000))):
         cases.append(({"language": code, "maxNumber": str(number)}, LANGUAGES[code], number))
     for arguments, language, number in cases:

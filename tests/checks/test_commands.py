@@ -8,7 +8,7 @@ import pytest
 
 from tests.checks.editing import edited, flat, solution_of
 from workshop import checks, course, tree
-from workshop.checks import hints
+from workshop.checks import hints, target
 from workshop.errors import WorkshopError
 from workshop.workspace import Workspace
 
@@ -75,6 +75,12 @@ def test_a_server_that_does_not_start_is_reported_by_file_and_line(folder, old, 
 def test_a_crash_is_traced_to_the_learners_line(folder):
     write(folder, 1, "dispatch.py", "METHODS[request.method]", "METHOD[request.method]")
     assert "dispatch.py, line 11: NameError: name 'METHOD'" in flat(checks.learner(folder))
+
+
+def test_code_that_never_answers_is_named_and_stopped(folder, monkeypatch):
+    monkeypatch.setattr(target, "TIMEOUT_SECONDS", 0.5)
+    write(folder, 0, "endpoint.py", "    raise", "    while True: pass\n    raise")
+    assert "a loop that never ends" in flat(checks.learner(folder))
 
 
 def test_a_later_step_fails_and_says_where_the_folder_is(folder):

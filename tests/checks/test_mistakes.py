@@ -169,6 +169,7 @@ CASES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:coroutine 'read_document' was never awaited")
 @pytest.mark.parametrize(("step", "file", "named", "replacements"), CASES)
 def test_the_mistake_is_named(step, file, named, replacements, check_files):
     report = check_files(course.find(step), edited(step, file, *replacements))

@@ -84,7 +84,7 @@ def applicable(step: course.Step, at: course.Step) -> list[tuple[course.Step, Ch
         for each in checks_of(origin)
         if (each.until is None or at.number <= each.until) and (each.public or not locked)
     ]
-    return sorted(found, key=lambda pair: _rank(*pair, step))
+    return sorted(found, key=lambda pair: _rank(pair[0], pair[1], step))
 
 
 def _rank(origin: course.Step, each: Check, step: course.Step) -> tuple[int, int]:

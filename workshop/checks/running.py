@@ -1,6 +1,7 @@
 """Running the checks that apply at a step."""
 
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -23,11 +24,7 @@ def run(step: Step | str, folder: Path, server: Server | None = None) -> Report:
     step = course.find(step)
     if server is not None:
         return _run(step, step, server)
-    try:
-        with runner.start(step, folder) as started:
-            return _run(step, step, started)
-    except StartError as error:
-        return not_started(step, error)
+    return _start_and_run(step, step, lambda: runner.start(step, folder))
 
 
 def learner(folder: Path | None = None, step: Step | str | None = None) -> Report:
@@ -39,24 +36,20 @@ def learner(folder: Path | None = None, step: Step | str | None = None) -> Repor
         moves = f"`workshop next` moves on, and `workshop reset {step.number}` goes straight there"
         return replace(run(step, workspace.folder), advice=f"Your server is at {at}. {moves}.")
     _require_applicable(step, at)
-    try:
-        # A policy or a limit that the learner has exported would refuse the checks' own requests.
-        own = environment.learners_own()
-        with runner.start(at, workspace.folder) if own else runner.learner(folder) as server:
-            return _run(step, at, server)
-    except StartError as error:
-        return not_started(step, error)
+    # A policy or a limit that the learner has exported would refuse the checks' own requests.
+    if environment.learners_own():
+        return _start_and_run(step, at, lambda: runner.start(at, workspace.folder))
+    return _start_and_run(step, at, lambda: runner.learner(folder))
 
 
 def not_started(step: Step, error: StartError) -> Report:
     """The report for a server that does not start."""
-    got = "\n".join(quote(line) for line in str(error).splitlines())
-    failure = Failure("", "a server that starts", got, _start_mistake(error))
+    failure = _start_failure(error)
     place = (error.file, error.line) if error.file and error.line else None
     return Report(step, [Result(step, "The server starts", "FAIL", failure, place=place)])
 
 
-def _start_mistake(error: StartError) -> str:
+def _start_failure(error: StartError) -> Failure:
     mistakes = {
         "SyntaxError": "Look for a missing bracket, quote, comma or colon there, or just above.",
         "IndentationError": "Indent each block by four spaces more than the line that opens it.",
@@ -65,7 +58,8 @@ def _start_mistake(error: StartError) -> str:
         "ImportError": "A name in the import is misspelt. The imports that you need are given.",
         "ModuleNotFoundError": "No such module. The imports that you need are given.",
     }
-    return mistakes.get(error.reason.partition(":")[0], "")
+    got = "\n".join(quote(line) for line in str(error).splitlines())
+    return Failure("", "a server that starts", got, mistakes.get(error.reason.split(":")[0], ""))
 
 
 def _require_applicable(step: Step, at: Step) -> None:
@@ -75,6 +69,17 @@ def _require_applicable(step: Step, at: Step) -> None:
             f"Your server is at {at}, where the checks of {step} do not apply. "
             "`workshop check` runs those that do."
         )
+
+
+def _start_and_run(step: Step, at: Step, start: Callable[[], Server]) -> Report:
+    try:
+        server = start()
+    except StartError as error:
+        return not_started(step, error)
+    try:
+        return _run(step, at, server)
+    finally:
+        server.kill()  # A tool that is stuck would hold up a polite stop. A borrowed server stays.
 
 
 def _run(step: Step, at: Step, server: Server) -> Report:
@@ -99,6 +104,8 @@ def _attempt(each: Check, target: Target) -> Failure | None:
             each.test(probe.as_user("ada") if signed_in else probe)
     except Failure as failure:
         return Failure(*(_steady(text, target) for text in astuple(failure)))
+    except StartError as error:  # Of a second copy, with other settings.
+        return _start_failure(error)
     except (LookupError, TypeError, AttributeError) as error:
         # Hand-written methods can return anything, and a check reads only what the protocol has.
         if target.latest is None:
