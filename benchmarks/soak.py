@@ -6,6 +6,7 @@ It exits with 1 if identities are mixed up, a 500 is seen, a note is lost or mem
 """
 
 import itertools
+import math
 import os
 import random
 import statistics
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import psutil
 
@@ -22,6 +24,7 @@ from workshop import runner, services, wire
 
 USERS, REQUESTS, MINUTES_AT_MOST = 40, 50_000, 15
 MIX = {"add": 25, "greet": 30, "whoami": 25, "save": 5, "read note": 10, "read document": 5}
+MIX["stranger"] = 1  # An unknown key sends the server to the key server, also during its outage.
 FAULTS = ("identity mixed up", "HTTP 500", "note lost", "unexpected reply")
 
 
@@ -32,7 +35,7 @@ class Soak:
         self.numbers = itertools.count()
         self.deadline = time.monotonic() + MINUTES_AT_MOST * 60
         self.memory, self.seconds = [], []
-        self.storage_has_failed = False
+        self.storage_has_failed, self.rotated_at = False, -math.inf
         self.events = {
             0.15: self.rotate,
             0.25: lambda: setattr(issuer, "fault", "reset"),
@@ -45,7 +48,7 @@ class Soak:
     def rotate(self):
         """Sign with a new key at once. The old one stays published for tokens in use."""
         self.issuer.keys = [self.signing_key, Key()]
-        self.signing_key = self.issuer.keys[-1]
+        self.signing_key, self.rotated_at = self.issuer.keys[-1], time.monotonic()
 
     def break_storage(self, fault, seconds):
         self.storage_has_failed, self.relay.fault = True, fault
@@ -73,6 +76,9 @@ class User:
             self.key = self.soak.signing_key
             who = {"sub": self.name, "name": self.name}
             self.mcp.token = self.soak.issuer.mint(self.mcp.url, key=self.key, **who)
+        if kind == "stranger":
+            token = self.soak.issuer.mint(self.mcp.url, header={"kid": "unknown"})
+            return replace(self.mcp, token=token).call("greet"), None
         if kind == "save":
             name = f"note-{next(self.saves)}"
             note = f"{self.name} wrote {name}."
@@ -94,6 +100,11 @@ class User:
             return "HTTP 500"
         if "<user " in response.text.replace(self.name, ""):
             return "identity mixed up"
+        if expected is None:
+            refusals = {401: "stranger refused", 503: "stranger told to wait"}
+            return refusals.get(response.status_code, "unexpected reply")
+        if response.status_code == 401 and time.monotonic() - self.soak.rotated_at < 5:
+            return "new key not fetched yet"
         if response.status_code == 200 and expected in response.text:
             return "right"
         if "Storage is not answering" in response.text and self.soak.storage_has_failed:
@@ -118,11 +129,11 @@ def run(soak):
     users = [User(soak, index) for index in range(USERS)]
     began = time.perf_counter()
     with ThreadPoolExecutor(USERS) as pool:
-        verdicts = sum(pool.map(User.run, users), Counter(dict.fromkeys(FAULTS, 0)))
+        verdicts = sum(pool.map(User.run, users), Counter())
         print(f"{verdicts.total()} requests in {time.perf_counter() - began:.0f} s")
         complete = verdicts.total() == REQUESTS
         verdicts["note lost"] = sum(pool.map(User.lost_notes, users))
-    for verdict in ("right", "storage error, stated", *FAULTS):
+    for verdict in dict.fromkeys([*verdicts, *FAULTS]):
         print(f"{verdicts[verdict]:8}  {verdict}")
     cuts = statistics.quantiles(soak.seconds, n=100)
     print(f"{sum(len(user.notes) for user in users):8}  notes acknowledged, and read back")
