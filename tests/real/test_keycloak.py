@@ -177,7 +177,10 @@ def note(services):
 
 
 @pytest.mark.parametrize("by_document", [True, False], ids=["CIMD", "DCR"])
-def test_the_python_client_steps_up_to_save_a_note(services, server, document, note, by_document):
+def test_the_python_client_steps_up_to_save_a_note(
+    services, server, document, note, by_document, monkeypatch
+):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")  # The SDK would send even this to a proxy.
     url = document.publish(services) if by_document else None
     auth = BrowserAuth("Step-up", client_metadata_url=url, open_url=signin.Browser().open_url)
 
