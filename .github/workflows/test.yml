@@ -25,6 +25,7 @@ jobs:
       - run: uv run --group lint ruff check
       - run: uv run --group lint ruff format --check
       - run: uv run --group lint mypy workshop
+      - run: for server in steps/*/server; do uv run --group lint mypy "$server"; done
 
   test:
     strategy:
