@@ -121,7 +121,8 @@ class Workspace:
                 places = "".join(f"\n  {gap.file}: {gap.task}" for gap in gaps)
                 raise WorkshopError(
                     f"{self.step} is not finished. Still to do:{places}\n"
-                    f"Finish it, or {otherwise}: {self._run(command)} saves your files first."
+                    f"Finish it, or run {self._run(command)} to {otherwise}.\n"
+                    "That saves your own files first."
                 )
 
     def _read(self) -> Contents:
