@@ -96,13 +96,16 @@ def _rewrite(cell: Any, change: Callable[[str], str]) -> None:
 
 
 def _essence(cell: Any) -> list[object]:
-    """The text without what varies, and the markup without its text or the widths from that."""
+    """The text without what varies, and the tags without what follows from the text."""
     essence: list[object] = []
     for output in cell.outputs:
         data = output.get("data", {})
         text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
         for pattern, replacement in patterns(cell).items():
             text = re.sub(pattern, replacement, text)
-        tags = re.findall(r"<[^>]+>", re.sub(r"flex:[\d ]+em", "", data.get("text/html", "")))
-        essence += [output.output_type, output.get("execution_count"), text, tags]
+        markup = re.sub(r"flex:[\d ]+em", "", data.get("text/html", ""))
+        if "varies" in cell.metadata:  # A drawing of something that varies does so too.
+            markup = re.sub(r'src="data:[^"]*"', "", markup)
+        essence += [output.output_type, output.get("execution_count"), text]
+        essence += re.findall(r"<[^>]+>", markup)
     return essence

@@ -35,7 +35,8 @@ def assert_inert(view):
 
 @given(values)
 def test_compact_json_is_the_same_json(value):
-    assert json.loads(compact.dumps(value)) == value
+    for whole in (value, {"jsonrpc": "2.0", "id": value, "result": [{"a": value}]}):
+        assert json.loads(compact.dumps(whole)) == whole
 
 
 @given(st.binary() | st.text().map(lambda t: f"data: {t}{MARKUP}".encode()), st.sampled_from(TYPES))

@@ -28,7 +28,11 @@ def dumps(value: Any, *, meta: bool = True, width: int = WIDTH) -> str:
             kept = {k: v for k, v in value.items() if meta or key != "_meta" or _notable(k, v)}
             labels = {k: _scalar(str(k)) + ": " for k in kept}
             parts = [labels[k] + write(v, k, indent + 2, len(labels[k])) for k, v in kept.items()]
+            if list(kept)[:2] == ["jsonrpc", "id"]:
+                parts[:2] = [", ".join(parts[:2])]
             return _wrap("{}", parts + ["…"] * (len(kept) < len(value)), indent, width - used)
+        if len(value) == 1 and isinstance(value[0], dict):  # As in [{, which saves two lines.
+            return f"[{write(value[0], '', indent, used + 2)}]"
         return _wrap("[]", [write(item, "", indent + 2, 0) for item in value], indent, width - used)
 
     return write(value, "", 0, 0)

@@ -12,6 +12,7 @@ import html
 from dataclasses import dataclass
 
 from workshop.display.tokens import shorten
+from workshop.printable import printable
 
 BLUE, GREEN, ORANGE, RED, PURPLE, GREY = (
     "#2479d0",
@@ -41,10 +42,7 @@ class View:
 
 def visible(text: str) -> str:
     """Text with tokens shortened, and with control characters spelled out instead of obeyed."""
-    return "".join(
-        char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1]
-        for char in shorten(text.replace("\r\n", "\n"))
-    )
+    return printable(shorten(text.replace("\r\n", "\n")))
 
 
 def escape(text: str) -> str:
@@ -76,7 +74,8 @@ def pane(content: View) -> View:
     columns = min(max(map(len, content.text.split("\n"))), 64)
     # A pane asks for less than its longest line: better to wrap one line than to stack the panes.
     style = (
-        f"flex:{columns + 1} 1 {columns * 0.45:.0f}em;margin:0 0 -1px -1px;padding:0.5em 0.8em;line-height:1.35;"
+        f"flex:{columns + 1} 1 {columns * 0.45:.0f}em;"
+        "margin:0 0 -1px -1px;padding:0.5em 0.8em;line-height:1.35;"
         "white-space:pre-wrap;word-break:normal;overflow-wrap:break-word;overflow:hidden;"
         f"background-color:transparent;border-left:{RULE};border-bottom:{RULE}"
     )
