@@ -5,7 +5,7 @@ import pytest
 
 from tests.extensions.polling import TASKS, about, begin, ended, opted_in, under_way
 from tests.hardening.replies import error, result, text
-from workshop import launcher, tree, wire
+from workshop import launcher, wire
 
 STEP = "09"
 METHODS = ["tasks/get", "tasks/update", "tasks/cancel"]
@@ -14,19 +14,6 @@ METHODS = ["tasks/get", "tasks/update", "tasks/cancel"]
 @pytest.fixture
 def ada(server, caller):
     return opted_in(caller(server))
-
-
-@pytest.fixture
-def edited(step, issuer, services, tmp_path):
-    """Start the step with one line changed: a test cannot wait for minutes to pass."""
-
-    def start(file, old, new, **env):
-        files = step.files(solved=True)
-        assert files[file].count(old.encode()) == 1
-        tree.write(tmp_path, files | {file: files[file].replace(old.encode(), new.encode())})
-        return launcher.launch(tmp_path, services=services, env={"OAUTH_ISSUER": issuer.url} | env)
-
-    return start
 
 
 def test_the_extension_is_advertised(ada):
@@ -118,7 +105,7 @@ def test_a_job_has_a_time_limit(edited, relay, caller, eventually):
         task_id = begin(ada, "")
         task = eventually(lambda: ended(ada, task_id))
         relay.fault = "down"
-    assert task["result"]["isError"] and "not done in" in task["result"]["content"][0]["text"]
+    assert task["result"]["isError"] and "Not done in" in task["result"]["content"][0]["text"]
 
 
 def test_a_task_expires(edited, caller, eventually):

@@ -158,3 +158,18 @@ def test_an_open_stream_on_frozen_storage_ends_and_lets_the_server_exit(
         assert list(events)[-1]["result"]["isError"]
         relay.fault = "down"
     assert not server.running
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("search.py", "10_000", "299", "over 299 documents"),
+        ("progress.py", "CALL_SECONDS = 9", "CALL_SECONDS = 0.01", "over 0.01 seconds"),
+    ],
+)
+def test_a_search_past_a_limit_is_told_to_ask_for_less(
+    edited, caller, prefix, file, old, new, said
+):
+    with edited(file, old, new) as server:
+        advice = text(caller(server).send("tools/call", search(prefix)), is_error=True)
+    assert said in advice and "Narrow the prefix" in advice

@@ -41,7 +41,7 @@ async def run(
         text = TextContent(text=found.model_dump_json())
         result = CallToolResult(content=[text], structured_content=found.model_dump(mode="json"))
     except (ToolError, ResourceError, TimeoutError) as error:
-        result = tool_error(str(error) or f"The task was not done in {JOB_TIME}. Ask for less.")
+        result = tool_error(str(error) or f"Not done in {JOB_TIME.seconds} seconds. Ask for less.")
     return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
