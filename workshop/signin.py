@@ -99,25 +99,40 @@ class Browser:
         return values
 
 
+class Authorization:
+    """The client's two ends of a sign-in: the `url` for a browser, and redeeming the code."""
+
+    def __init__(self, issuer: str, resource_url: str, **query: str) -> None:
+        self.state, self._verifier = secrets.token_urlsafe(12), secrets.token_urlsafe(48)
+        usual = {"client_id": CLIENT_ID, "redirect_uri": REDIRECT_URI, "scope": DEFAULT_SCOPE}
+        query = usual | query | {"resource": resource_url, "response_type": "code"}
+        query |= {"code_challenge": code_challenge(self._verifier), "code_challenge_method": "S256"}
+        metadata = _json("GET", f"{issuer}/.well-known/oauth-authorization-server")
+        self.url = httpx.URL(
+            metadata["authorization_endpoint"], params=query | {"state": self.state}
+        )
+        self._token_endpoint = metadata["token_endpoint"]
+
+    def redeem(self, code: str) -> dict[str, Any]:
+        form = {name: self.url.params[name] for name in ("client_id", "redirect_uri", "resource")}
+        form |= {"grant_type": "authorization_code", "code": code, "code_verifier": self._verifier}
+        return _json("POST", self._token_endpoint, form)
+
+
 def sign_in(
     issuer: str,
     resource_url: str,
     user: str | Browser = "ada",
     scope: str = DEFAULT_SCOPE,
-    *,
-    client_id: str = CLIENT_ID,
-    redirect_uri: str = REDIRECT_URI,
+    **query: str,
 ) -> dict[str, Any]:
-    """Run the authorization code flow with PKCE, and return the token endpoint's answer."""
+    """Run the authorization code flow with PKCE, and return the token endpoint's answer.
+
+    `query` adds to the authorization request: another `client_id` or `redirect_uri`, for instance.
+    """
     browser = Browser(user) if isinstance(user, str) else user
-    verifier = secrets.token_urlsafe(48)
-    shared = {"client_id": client_id, "redirect_uri": redirect_uri, "resource": resource_url}
-    query = {"response_type": "code", "scope": scope, "state": secrets.token_urlsafe(12)}
-    query |= {"code_challenge": code_challenge(verifier), "code_challenge_method": "S256"}
-    metadata = _json("GET", f"{issuer}/.well-known/oauth-authorization-server")
-    callback = browser.visit(httpx.URL(metadata["authorization_endpoint"], params=shared | query))
-    grant = {"grant_type": "authorization_code", "code": callback.params["code"]}
-    return _json("POST", metadata["token_endpoint"], shared | grant | {"code_verifier": verifier})
+    authorization = Authorization(issuer, resource_url, scope=scope, **query)
+    return authorization.redeem(browser.visit(authorization.url).params["code"])
 
 
 def code_challenge(verifier: str) -> str:

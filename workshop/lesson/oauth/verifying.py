@@ -4,6 +4,7 @@ import functools
 import re
 import time
 
+import httpx
 from werkzeug import Request, Response
 
 from workshop import services, wire
@@ -56,6 +57,12 @@ def claims(token: str) -> wire.Json:
     if decoded := tokens.decode(token):
         return decoded[1]
     raise WorkshopError("That is not a JWT.")
+
+
+def scopes_sent(response: httpx.Response) -> str:
+    """The scopes of the token that the request carried."""
+    token = response.request.headers.get("authorization", "").removeprefix("Bearer ")
+    return str(claims(token).get("scope", "")) if token else "(no token)"
 
 
 def verdict(server: Remote, token: str) -> tuple[int, str]:
