@@ -5,6 +5,7 @@ for the libraries that `workshop serve` loads.
 """
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -28,6 +29,9 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A Windows pipe cannot carry every character.
+            stream.reconfigure(errors="backslashreplace")
     try:
         build()(prog_name="workshop")
     except WorkshopError as error:

@@ -40,8 +40,9 @@ async def get_weather(
 
 
 # BEGIN SOLUTION
-# Task: Add the tool random-number(min=1, max=100), titled and described like those above.
-#   It returns a whole number from min to max, both included, or a ToolError if min is above max.
+# Task: Add the tool random-number(min=1, max=100), with a title, a docstring and described
+#   parameters like those above. It returns a whole number from min to max, both included, and
+#   raises ToolError if min is above max.
 @mcp.tool(name="random-number", title="Random number", annotations=READ_ONLY)
 async def random_number(
     min: Annotated[int, Field(description="The lowest possible result.")] = 1,
