@@ -1,8 +1,10 @@
 """After step 10: state behind a handle, cache hints that leak nothing, and a limit per user."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from workshop.checks import Hints, Probe, check
+from workshop.checks import Hints, Probe, Reply, check
 from workshop.wire import MODERN
 
 START_TRIP = Hints(
@@ -26,13 +28,21 @@ REFUSAL = Hints(
 LIMIT = 5
 
 
-def start_trip(server: Probe) -> str:
+@contextmanager
+def new_trip(server: Probe) -> Iterator[str]:
     server.listed("tools", "start-trip", "Add the tool in trips.py.")
     reply = server.call("start-trip")
     found = re.search(r"\b[0-9a-f]{32}\b", reply.text)
     if found is None:
         reply.fail("a handle", "Return what handles.create(Trip()) gives when it is awaited.")
-    return found[0]
+    with server.tidying("notes", found[0]):
+        yield found[0]
+
+
+def add_stop(server: Probe, trip: str, city: str) -> Reply:
+    reply = server.call("add-stop", {"trip": trip, "city": city})
+    reply.sent = reply.sent.replace(trip, "<handle>")
+    return reply
 
 
 @check("start-trip tells the model that trips expire", gap=START_TRIP)
@@ -56,18 +66,19 @@ def described(server: Probe) -> None:
 
 @check("Each handle carries its own trip from call to call", gap=START_TRIP)
 def carried(server: Probe) -> None:
-    first, second = start_trip(server), start_trip(server)
-    for trip, cities in ((first, ["Roma"]), (second, ["Torino"]), (first, ["Roma", "Napoli"])):
-        reply = server.call("add-stop", {"trip": trip, "city": cities[-1]})
-        likely = "Each call of start-trip has to store a new, empty Trip() with handles.create."
-        reply.expect(not reply.is_error, "the trip's stops", likely)
-        stops = [stop["city"] for stop in reply.data["stops"]]
-        reply.expect(stops == cities, f"the stops {cities}", likely, got=stops)
+    likely = "Each call of start-trip has to store a new, empty Trip() with handles.create."
+    with new_trip(server) as one, new_trip(server) as other:
+        for trip, cities in ((one, ["Roma"]), (other, ["Torino"]), (one, ["Roma", "Napoli"])):
+            reply = add_stop(server, trip, cities[-1])
+            reply.expect(not reply.is_error, "the trip's stops", likely)
+            stops = [stop["city"] for stop in reply.data["stops"]]
+            reply.expect(stops == cities, f"the stops {cities}", likely, got=stops)
 
 
 @check("Ada's handle is of no use to Grace", gap=START_TRIP)
 def bound(server: Probe) -> None:
-    reply = server.as_user("grace").call("add-stop", {"trip": start_trip(server), "city": "Roma"})
+    with new_trip(server) as trip:
+        reply = add_stop(server.as_user("grace"), trip, "Roma")
     reply.expect(reply.is_error, "isError", "The key in handles.py must hold the user's folder.")
 
 
@@ -87,8 +98,10 @@ def public(server: Probe) -> None:
 @check("Notes and the bucket are never public", gap=PUBLIC, eras=(MODERN,))
 def private(server: Probe) -> None:
     writer = server.as_user("ada", "mcp:use notes:write")
-    uri = writer.call("save-note", {"name": "workshop-check-cache", "text": "private"}).text
-    for reply in (server.read(uri), server.send("resources/list")):
+    name = server.unique()
+    with server.tidying("notes", name):
+        note = server.read(writer.call("save-note", {"name": name, "text": "private"}).text)
+    for reply in (note, server.send("resources/list")):
         reply.expect(
             reply.result.get("cacheScope") == "private",
             "the cacheScope private",

@@ -1,14 +1,16 @@
 """Do descriptions matter? `python experiment.py` counts a model's right picks. It calls no tool.
 
-Names give the game away, so each tool gets a blank one. Only the descriptions then differ.
+Names give the game away, so in the first two rounds each tool has a blank one, and only the
+descriptions differ. The third has the precise descriptions and the real names.
 """
 
 from mcp.types import Tool
 
 import terminal
 from ask import connect, run
+from chat import Json, Model
 from host import all_tools, as_function
-from model import Json, Model, configured_model
+from model import configured_model
 
 VAGUE = {
     "add": "Processes the input.",
@@ -30,12 +32,13 @@ QUESTIONS = {
     "Who am I signed in as?": "whoami",
     "What permissions do I have?": "whoami",
 }
+ROUNDS = ("vague", "precise", "named")
 BLANK = {name: f"tool_{letter}" for name, letter in zip(VAGUE, "abcd", strict=True)}
 
 
-def menu(tools: dict[str, Tool], precise: bool) -> list[Json]:
+def menu(tools: dict[str, Tool], kind: str) -> list[Json]:
     """The four tools as a model sees them. A schema's titles would repeat the name, so they go."""
-    functions = []
+    functions, precise = [], kind != "vague"
     for name, vague in VAGUE.items():
         schema = tools[name].input_schema
         kept = ("type", "description") if precise else ("type",)
@@ -45,14 +48,15 @@ def menu(tools: dict[str, Tool], precise: bool) -> list[Json]:
         }
         bare = {"type": "object", "properties": arguments, "required": schema.get("required", [])}
         description = tools[name].description if precise else vague
-        tool = Tool(name=BLANK[name], description=description, input_schema=bare)
-        functions.append(as_function(tool))
+        shown = name if kind == "named" else BLANK[name]
+        functions.append(as_function(Tool(name=shown, description=description, input_schema=bare)))
     return functions
 
 
 async def picks(model: Model, functions: list[Json]) -> list[str]:
     """For each question, the real name of the first tool that the model wanted."""
-    real, found = {blank: name for name, blank in BLANK.items()}, []
+    offered = [entry["function"]["name"] for entry in functions]
+    real, found = dict(zip(offered, VAGUE, strict=True)), []
     for question in QUESTIONS:
         calls = (await model([{"role": "user", "content": question}], functions)).get("tool_calls")
         found.append(real.get(calls[0]["function"]["name"], "no such tool") if calls else "no call")
@@ -67,8 +71,8 @@ async def main() -> None:
     model = configured_model() or terminal.you_as_the_model
     async with connect() as client:
         tools = await all_tools(client)
-    for kind in ("vague", "precise"):
-        found = await picks(model, menu(tools, precise=kind == "precise"))
+    for kind in ROUNDS:
+        found = await picks(model, menu(tools, kind))
         terminal.say(f"{kind}: {score(found)} of {len(found)} right")
         for (question, right), pick in zip(QUESTIONS.items(), found, strict=True):
             terminal.say(f"  {'ok   ' if pick == right else 'wrong'} {question} -> {pick}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from mcp import Client, MCPError
 from mcp.types import TextContent, Tool
 
-from model import Json, Model
+from chat import Json, Model
 
 MAX_ROUNDS = 8
 MAX_CALLS = 16  # In one round.

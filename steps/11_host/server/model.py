@@ -1,54 +1,24 @@
 """Any model behind an OpenAI-compatible endpoint: Ollama, llama.cpp, or a hosted one."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, Literal
-
 import httpx
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field, ValidationError
 
+import constrain
+from chat import Completion, Json, Model
 from settings import Settings, Url, is_loopback
 
 ANSWER_SECONDS = 300  # A laptop with no GPU needs minutes.
-
-Json = dict[str, Any]
-# It gets the messages so far and the functions on offer, and returns the next message.
-Model = Callable[[list[Json], list[Json]], Awaitable[Json]]
 
 
 class ModelError(Exception):
     """The endpoint did not give us a message."""
 
 
-class Function(BaseModel):
-    name: str
-    arguments: str | None = None
-
-
-class Call(BaseModel, extra="allow"):
-    id: str
-    type: str = "function"
-    function: Function
-
-
-class Message(BaseModel, extra="allow"):  # Some endpoints want their own fields sent back.
-    role: str = "assistant"
-    content: str | None = None
-    tool_calls: list[Call] | None = None
-
-
-class Choice(BaseModel):
-    message: Message
-
-
-class Completion(BaseModel):
-    choices: list[Choice] = Field(min_length=1)
-
-
 class ModelSettings(Settings):
     model_url: Url | None = None
     model_name: str = "default"
     model_api_key: str = Field("", repr=False, pattern=r"^[!-~]*$")
-    model_tool_choice: Literal["auto", "required"] = "auto"
+    model_constrain: bool = False
 
 
 def configured_model() -> Model | None:
@@ -58,13 +28,20 @@ def configured_model() -> Model | None:
     if url is None:
         return None
 
-    async def model(messages: list[Json], functions: list[Json]) -> Json:
-        body = {"model": settings.model_name, "messages": messages, "tools": functions}
-        if settings.model_tool_choice == "required":  # For a model too small to decide by itself.
-            body["tool_choice"] = "required" if messages[-1]["role"] == "user" else "none"
-        return await complete(url, body, {"Authorization": f"Bearer {key}"} if key else {})
+    async def send(body: Json) -> Json:
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        return await complete(url, {"model": settings.model_name} | body, headers)
 
-    return model
+    async def model(messages: list[Json], functions: list[Json]) -> Json:
+        return await send({"messages": messages, "tools": functions})
+
+    async def small_model(messages: list[Json], functions: list[Json]) -> Json:
+        question = messages[0]["content"]
+        if len(messages) == 1:
+            return constrain.as_call(await send(constrain.choosing(question, functions)))
+        return await send(constrain.answering(question, messages[-1]["content"]))
+
+    return small_model if settings.model_constrain else model
 
 
 async def complete(url: str, body: Json, headers: dict[str, str]) -> Json:

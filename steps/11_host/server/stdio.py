@@ -21,6 +21,9 @@ from policy import PolicySettings, is_allowed
 from server import mcp
 from verifier import Verifier
 
+# A client takes a refusal of these for a clash of versions, and would hide the real reason.
+GREETINGS = ("server/discover", "initialize", "notifications/initialized")
+
 
 class SignedIn:
     def __init__(self) -> None:
@@ -29,6 +32,8 @@ class SignedIn:
         self.verifier = Verifier()
 
     async def __call__(self, ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
+        if ctx.method in GREETINGS:
+            return await call_next(ctx)
         tool = str((ctx.params or {}).get("name")) if ctx.method == "tools/call" else ""
         token = await self.verified(["mcp:use", *TOOL_SCOPES.get(tool, [])])
         before = auth_context_var.set(AuthenticatedUser(token))  # What get_access_token() reads.

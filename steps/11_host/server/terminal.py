@@ -1,11 +1,10 @@
 """The person at the keyboard: they approve calls, answer the server, and can play the model."""
 
 import json
-import uuid
 
 from mcp.types import ElicitRequestFormParams, ElicitRequestParams, ElicitResult
 
-from model import Json
+from chat import Json, calling
 
 
 def say(text: str) -> None:
@@ -51,6 +50,4 @@ def typed(line: str) -> Json:
     if not line.strip().startswith("/"):
         return {"role": "assistant", "content": line}
     name, _, arguments = line.strip().removeprefix("/").partition(" ")
-    function = {"name": name, "arguments": arguments}
-    call = {"id": uuid.uuid4().hex, "type": "function", "function": function}
-    return {"role": "assistant", "tool_calls": [call]}
+    return calling(name, arguments)

@@ -15,6 +15,8 @@ class TracingSettings(Settings):
 
 
 COLLECTOR = TracingSettings.load().otel_exporter_otlp_endpoint
+if COLLECTOR:  # Without this package, FastAPI would log a warning and drop every span.
+    import opentelemetry.exporter.otlp.proto.http  # noqa: F401
 if COLLECTOR and is_loopback(COLLECTOR):  # This variable is the exporter's only way past a proxy.
     others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     os.environ["no_proxy"] = others if others == "*" else f"127.0.0.1,::1,localhost,{others}"
