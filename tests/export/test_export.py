@@ -204,3 +204,8 @@ def test_no_name_or_default_can_add_a_line_to_the_example(name, default):
     modules = code.parse({"app.py": f"os.getenv({name!r}, {default!r})".encode()})
     lines = variables.example(variables.read_by(modules)).splitlines()
     assert all(line.startswith("#") for line in lines if line)
+
+
+def test_the_variables_that_are_described_are_those_that_the_course_reads():
+    read = {variable.name for variable in variables.read_by(code.parse(STEPS[-1].files(True)))}
+    assert read == variables.meanings().keys()

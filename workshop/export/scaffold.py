@@ -13,7 +13,7 @@ from workshop.export.variables import Variable
 TEMPLATES = Path(__file__).with_name("project")
 
 # Longer than the slowest call, and shorter than the 30 s that orchestrators usually wait.
-SHUTDOWN_SECONDS = 25
+SHUTDOWN_SECONDS = 15
 
 
 def tests(step: Step) -> dict[str, bytes]:

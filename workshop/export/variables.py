@@ -39,13 +39,17 @@ def read_by(modules: dict[str, ast.Module]) -> list[Variable]:
     return sorted(usable, key=lambda v: (not v.is_required, v.name))
 
 
+def meanings() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("variables.toml").read_text(encoding="utf-8"))
+
+
 def example(variables: list[Variable]) -> str:
-    meanings = tomllib.loads(Path(__file__).with_name("variables.toml").read_text(encoding="utf-8"))
+    known = meanings()
     blocks = ["# Copy this file to .env and fill it in. Write values without quotes.\n"]
     for variable in variables:
         need = "Required." if variable.is_required else "Optional."
         value = "" if leaks.is_secret_name(variable.name) else variable.default
-        comment = f"# {need} {meanings.get(variable.name, '')}".rstrip()
+        comment = f"# {need} {known.get(variable.name, '')}".rstrip()
         blocks.append(f"{comment}\n{'' if variable.is_required else '# '}{variable.name}={value}\n")
     return "\n".join(blocks) if variables else "# This server reads no settings yet.\n"
 
