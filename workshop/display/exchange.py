@@ -95,7 +95,8 @@ def _headers(headers: httpx.Headers, wanted: tuple[str, ...]) -> list[View]:
     return [
         join(" ", span(f"{name}:", GREY), _header_value(name.lower(), value))
         for name, value in pairs
-        if name.lower().startswith(wanted)
+        # What httpx can decompress differs from one Python to the next.
+        if name.lower().startswith(wanted) and name.lower() != "accept-encoding"
     ]
 
 
