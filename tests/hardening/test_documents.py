@@ -93,6 +93,8 @@ def test_any_key_survives_list_then_read(caller, server, s3):
         except ClientError:
             return  # MinIO refuses some keys that S3 allows.
         try:
+            if key not in [entry["Key"] for entry in s3.list_objects_v2(Bucket="docs")["Contents"]]:
+                return  # And it stores /a as a.
             for mcp in endpoints:
                 uris = {item["name"]: item["uri"] for page in listed(mcp) for item in page}
                 assert content(mcp.read(uris[key]))[1] == key.encode()
