@@ -39,7 +39,7 @@ def weights():
             arguments = [source / "model.gguf", folder / "model.gguf", "Q8_0", "1"]
             subprocess.run([quantize, *arguments], check=True, capture_output=True)
 
-    return programs._installed(MODEL, install) / "model.gguf"
+    return programs.installed(MODEL, install) / "model.gguf"
 
 
 def convert(source, target):

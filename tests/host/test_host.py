@@ -8,7 +8,7 @@ import pytest
 from werkzeug import Response
 
 from tests.hardening.replies import content, error
-from workshop import wire
+from workshop import course, outputs, wire
 from workshop.hosting import ScriptedModel, calling, saying
 
 DONE = saying("Done.")
@@ -142,3 +142,12 @@ def test_the_experiment_changes_only_descriptions_and_counts_honestly(run):
     before, after = model.requests[:12], model.requests[12:24]
     assert list(map(undescribed, before)) == list(map(undescribed, after))
     assert "temperature" in str(after[0]) and "weather" not in str(before[0]).lower()
+
+
+@pytest.mark.real
+def test_the_lesson_uses_a_model_if_there_is_one(monkeypatch):
+    with ScriptedModel([DONE, *[calling(("tool_b", {}))] * 36]) as model:
+        monkeypatch.setenv("MODEL_URL", model.url)
+        cells = outputs.execute(course.find("11").notebook).cells
+    shown = str([cell.get("outputs") for cell in cells])
+    assert "the model | Done." in shown and "vague: 3 of 12" in shown and "Not run" not in shown

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
@@ -50,6 +51,8 @@ def run(work: Coroutine[None, None, None]) -> None:
     """End with one line, not a traceback, when the cause lies outside this program."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # asyncio's own handler would let Ctrl-C go unnoticed while we wait in input().
+    signal.signal(signal.SIGINT, lambda *details: signal.default_int_handler(*details))
     problem: BaseException | str | None = None
     try:
         asyncio.run(work)

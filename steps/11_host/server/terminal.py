@@ -41,7 +41,7 @@ async def you_as_the_model(messages: list[Json], functions: list[Json]) -> Json:
         for function in (entry["function"] for entry in functions):
             arguments = ", ".join(function.get("parameters", {}).get("properties", {}))
             say(f"  {function['name']}({arguments}): {function.get('description', '')}")
-    say(f"\n{messages[-1]['role']}: {messages[-1]['content']}")
+    say(f"\n{messages[-1]['role']}: {messages[-1].get('content')}")
     return typed(input('Call a tool, as in /add {"a": 1, "b": 2}, or answer: '))  # noqa: ASYNC250
 
 
