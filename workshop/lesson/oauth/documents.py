@@ -11,6 +11,7 @@ from workshop.lesson.lesson import Lesson
 from workshop.lesson.oauth.by_hand import sign_in_yourself
 from workshop.lesson.oauth.flow import show_pages
 from workshop.lesson.remote import Remote
+from workshop.lesson.showing import name as label
 from workshop.lesson.showing import show
 from workshop.services import DOCUMENT_URL, Services
 from workshop.signin import Browser, sign_in
@@ -24,7 +25,9 @@ def publish(services: Services, name: str, members: dict[str, Any]) -> str:
     """Publish a document and return its URL, which is its `client_id` unless it has another."""
     file = paths.state() / "lesson" / documents.url_path(name).lstrip("/")
     files.write(file, json.dumps({"client_id": DOCUMENT_URL} | members).encode())
-    return services.publish(file, name)
+    url = services.publish(file, name)
+    label(url, "the client's web site")
+    return url
 
 
 def sign_in_as_your_app(lesson: Lesson, solution: Remote) -> None:

@@ -1,5 +1,6 @@
 """A sign-in as it really went: its requests as a diagram, and the pages that the user saw."""
 
+import copy
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,6 +42,13 @@ class Recording(list[Any]):
         self.browser = Browser(user)
         self.browser.responses = self
 
+    def append(self, response: Any) -> None:
+        """Keep the request as it was sent: the SDK sends the same one again with a newer token."""
+        kept = copy.copy(response)
+        kept.request = copy.copy(response.request)
+        kept.request.headers = response.request.headers.copy()
+        super().append(kept)
+
     def http(self) -> "httpx2.AsyncClient":
         """An `http_client_factory`: the SDK makes its OAuth requests with clients of their own."""
         import httpx2
@@ -51,10 +59,13 @@ class Recording(list[Any]):
 
         return httpx2.AsyncClient(event_hooks={"response": [record]}, trust_env=False)
 
-    def show(self, services: Services) -> None:
-        """Draw it. Only the embedded publisher can tell us of the issuer's own requests."""
+    def show(self, services: Services, until: str = "") -> None:
+        """Draw it, up to the first call of the tool `until`."""
+        names = [response.request.headers.get("mcp-name") for response in self]
+        shown = self[: names.index(until) + 1] if until in names else self
+        # Only the embedded publisher can tell us of the issuer's own requests.
         fetches = services.fetches() if isinstance(services, EmbeddedServices) else []
-        show_flow(self, [fetch for fetch in fetches if fetch["time"] >= self.started])
+        show_flow(shown, [fetch for fetch in fetches if fetch["time"] >= self.started])
 
 
 def show_flow(responses: Iterable[httpx.Response], fetches: Sequence[Json] = ()) -> None:
@@ -117,6 +128,8 @@ def _answered(response: httpx.Response) -> str:
         return "the login page" if 'type="password"' in response.text else "the consent page"
     if response.status_code == httpx.codes.UNAUTHORIZED:
         return "token refused" if "authorization" in response.request.headers else "sign in first"
+    if response.is_success and "code" in response.request.url.params:
+        return "the client has the code"
     return _document(response.text)
 
 
