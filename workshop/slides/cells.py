@@ -1,0 +1,91 @@
+"""One cell of a notebook, as HTML for a slide."""
+
+import ast
+import base64
+import mimetypes
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+
+from workshop.display.highlight import highlight
+from workshop.display.view import note
+from workshop.errors import WorkshopError
+
+Cell = dict[str, Any]
+
+
+def _fence(code: str, language: str, _attributes: str) -> str:
+    return _listing(code, "python" if language == "python" else "text")
+
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": _fence}).enable("table")
+
+
+def source(cell: Cell) -> str:
+    return "".join(cell["source"])
+
+
+def render(cell: Cell, folder: Path) -> str:
+    if cell["cell_type"] != "code":
+        return prose(source(cell), folder)
+    outputs = "".join(f'<div class="output">{_output(each)}</div>' for each in cell["outputs"])
+    hidden = "remove-input" in cell["metadata"].get("tags", [])
+    code = "" if hidden else _worth_reading(source(cell), has_output=bool(outputs))
+    return (_listing(code, "python") if code else "") + outputs
+
+
+def prose(text: str, folder: Path) -> str:
+    """Pictures are taken in. Links become plain text, since the file may be copied anywhere."""
+    page = BeautifulSoup(MARKDOWN.render(text), "html.parser")
+    for paragraph in page.select("p:has(> a)"):
+        if not "".join(map(str, paragraph.find_all(string=True, recursive=False))).strip(" ·"):
+            paragraph.decompose()  # Only links: the way from one notebook to the next.
+    for link in page.select("a"):
+        link.unwrap()
+    for image in page.select("img"):
+        image["src"] = _embedded(unquote(str(image["src"])), folder)
+    return str(page)
+
+
+def _embedded(name: str, folder: Path) -> str:
+    path, media_type = (folder / name).resolve(), mimetypes.guess_type(name)[0] or ""
+    if not (path.is_relative_to(folder.resolve()) and path.is_file() and "image/" in media_type):
+        raise WorkshopError(f"{name!r} is not a picture in {folder}.")
+    return f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def _worth_reading(code: str, *, has_output: bool) -> str:
+    """The code without its asserts. Of a lone call, such as `lesson.code(...)`, nothing."""
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:  # IPython has syntax of its own, such as %time.
+        return code
+    if has_output and [type(each) for each in statements] == [ast.Expr]:
+        return ""
+    others = {each.lineno for each in statements if not isinstance(each, ast.Assert)}
+    dropped = {
+        line
+        for each in statements
+        if isinstance(each, ast.Assert)
+        for line in range(each.lineno, (each.end_lineno or each.lineno) + 1)
+    }
+    lines = enumerate(code.split("\n"), start=1)
+    return "\n".join(text for line, text in lines if line not in dropped - others).strip()
+
+
+def _listing(code: str, language: str) -> str:
+    return f'<pre class="code">{highlight(code, language).html}</pre>'
+
+
+def _output(output: dict[str, Any]) -> str:
+    if output["output_type"] == "error":
+        raise WorkshopError(f"A cell's stored output is the error {output['ename']!r}.")
+    data = output.get("data", {})
+    if "text/html" in data:
+        return "".join(data["text/html"])
+    if "image/png" in data:
+        return f'<img alt="" src="data:image/png;base64,{"".join(data["image/png"])}">'
+    return note("".join(output.get("text") or data.get("text/plain", ""))).html

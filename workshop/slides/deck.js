@@ -1,0 +1,122 @@
+"use strict";
+
+// The same file is both windows. The address holds the position, so that a reload keeps it.
+const speaker = location.search === "?notes";
+const slides = [...document.querySelectorAll("main > section")];
+const LARGEST = 26;
+const SMALLEST = 12;
+let current = 0;
+let other = speaker ? window.opener : null;
+
+// The largest type that fits, measured here because fonts differ from one system to the next.
+function fit(article) {
+  for (let size = LARGEST; size >= SMALLEST; size -= 0.5) {
+    article.style.fontSize = `${size}px`;
+    const fits =
+      article.scrollHeight <= article.clientHeight && article.scrollWidth <= article.clientWidth;
+    if (fits && (size <= 20 || tidy(article))) return;
+  }
+}
+
+// Down to 20 pixels, smaller type reads better than wrapped code or a response under its request.
+function tidy(article) {
+  const stacked = (pre) => pre.previousElementSibling?.offsetTop < pre.offsetTop;
+  const wrapped = (pre) => {
+    pre.style.whiteSpace = "pre";
+    const tooWide = pre.scrollWidth > pre.clientWidth;
+    pre.style.whiteSpace = "pre-wrap";
+    return tooWide;
+  };
+  const all = (selector) => [...article.querySelectorAll(selector)];
+  return !all(".output pre").some(stacked) && !all("pre").some(wrapped);
+}
+
+function show(index) {
+  slides[current].hidden = true;
+  current = Math.max(0, Math.min(slides.length - 1, index));
+  const slide = slides[current];
+  slide.hidden = false;
+  fit(slide.querySelector("article"));
+  if (location.hash !== `#${slide.dataset.id}`) location.replace(`#${slide.dataset.id}`);
+  if (speaker) showNotes(slide, slides[current + 1]);
+}
+
+function showNotes(slide, next) {
+  const notes = slide.querySelector("template").content.cloneNode(true);
+  const heading = next?.querySelector("h1, h2")?.textContent ?? "more of the same";
+  document.getElementById("notes").replaceChildren(notes);
+  document.getElementById("next").textContent = next ? `Next: ${heading}` : "The end";
+}
+
+function go(index) {
+  show(index);
+  other?.postMessage(current, "*");
+}
+
+function indexOf(id) {
+  return slides.findIndex((slide) => slide.dataset.id === id);
+}
+
+function followAddress() {
+  const index = indexOf(location.hash.slice(1));
+  if (index !== current) go(index < 0 ? current : index);
+}
+
+function scale() {
+  const height = innerHeight * (speaker ? 0.45 : 1);
+  const factor = Math.min(innerWidth / 1280, height / 720);
+  const [x, y] = [(innerWidth - 1280 * factor) / 2, (height - 720 * factor) / 2];
+  document.querySelector("main").style.transform = `translate(${x}px, ${y}px) scale(${factor})`;
+}
+
+function openNotes() {
+  if (speaker) return;
+  const address = new URL(location.href);
+  address.search = "?notes";
+  other = window.open(address, "notes", "width=900,height=800");
+}
+
+function toggleFullScreen() {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen();
+}
+
+function act(event) {
+  const key = event.key.toLowerCase();
+  const step = /^\d$/.test(key) ? indexOf(`0${key}-1`) : -1;
+  if (["arrowright", "arrowdown", "pagedown"].includes(key)) go(current + 1);
+  else if (["arrowleft", "arrowup", "pageup"].includes(key)) go(current - 1);
+  else if (key === " ") go(current + (event.shiftKey ? -1 : 1));
+  else if (key === "home") go(0);
+  else if (key === "end") go(slides.length - 1);
+  else if (key === "n") openNotes();
+  else if (key === "f") toggleFullScreen();
+  else if (step >= 0) go(step);
+  else return;
+  event.preventDefault();
+}
+
+// Two windows on a local file have different origins, so messages are all that they can share.
+function hear({ source, data }) {
+  if (source !== window.opener && source?.opener !== window) return;
+  if (Number.isInteger(data)) show(data);
+  else if (source !== other) source.postMessage(current, "*");
+  other = source;
+}
+
+addEventListener("keydown", (event) => {
+  if (!event.altKey && !event.ctrlKey && !event.metaKey) act(event);
+});
+addEventListener("message", hear);
+addEventListener("hashchange", followAddress);
+addEventListener("resize", scale);
+addEventListener("load", () => show(current)); // Pictures have no height until now.
+
+if (speaker) {
+  document.title = "Speaker notes";
+  document.body.className = "speaker";
+  document.querySelector("aside").hidden = false;
+  setInterval(() => other?.postMessage("here", "*"), 500); // A reloaded deck has forgotten us.
+}
+scale();
+show(indexOf(location.hash.slice(1)));
