@@ -82,7 +82,9 @@ def test_a_jwt_is_shortened_anywhere_and_its_claims_are_decoded():
     response = answer({"headers": {"Authorization": f"Bearer {TOKEN}"}})
     assert 'name "Ada Lovelace", scope "mcp:use"' in display.exchange(response).text
     assert '"exp": 1' in display.exchange(response, claims=True).text
-    assert '"exp": 1' in display.exchange(answer(json={"access_token": TOKEN})).text
+    issued = answer(json={"access_token": TOKEN})
+    assert 'name "Ada Lovelace"' in display.exchange(issued).text
+    assert '"exp": 1' in display.exchange(issued, claims=True).text
     assert "Not a readable JWT" in display.token("eyJhbGciOiJ.x.y").text
 
 

@@ -22,6 +22,7 @@ HEADERS = (
     "retry-after",
     "www-authenticate",
 )
+NEW_ROW = View("", '<div style="width:100%"></div>')
 
 
 def exchange(
@@ -37,7 +38,7 @@ def exchange(
     """Show a response of httpx, or of the SDK's httpx2, beside its request.
 
     `request=False` leaves the request out, `meta=True` unfolds `_meta`, `claims=True` decodes all
-    of the bearer token, `headers` names more headers to show, and `lines` cuts the bodies off.
+    of the token, `headers` names more headers to show, and `lines` cuts the bodies off.
     """
     wanted = (*HEADERS, *(name.lower() for name in headers))
 
@@ -48,12 +49,14 @@ def exchange(
     panes = [side(_request_head(response.request, wanted), response.request)] if request else []
     panes.append(side(_response_head(response, wanted), response))
     bearer = response.request.headers.get("authorization", "").partition(" ")[2]
-    panes += token_panes(bearer if claims else _issued(_content(response)))
+    token = bearer or _issued(_content(response))
+    if claims:
+        panes += [NEW_ROW, *token_panes(token)]
     return card(
         title or response.request.url.netloc.decode(),
         *panes,
         colour=_colour(response),
-        footer=None if claims else _summary(bearer),
+        footer=None if claims else _summary(token),
     )
 
 

@@ -6,7 +6,8 @@ a client calls itself, nothing here can run, load, link or be submitted.
 
 import re
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
 
 from workshop.display.view import BLUE, GREY, RULE, TINT, View, escape, visible
 
