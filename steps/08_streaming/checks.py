@@ -1,5 +1,6 @@
 """After step 08: a slow tool reports its progress, and a note goes only when its user says so."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,7 +25,7 @@ ACT = Hints(
     number=2,
 )
 
-CAN_ASK = {"elicitation": {"form": {}}}
+CAN_ASK: Json = {"elicitation": {"form": {}}}
 
 
 @check("search-docs reports its progress on an event stream", gap=REPORT, eras=(MODERN,))
@@ -67,16 +68,16 @@ def asks(server: Probe) -> None:
 @check("A yes deletes the note", gap=ACT, eras=(MODERN,))
 def yes_deletes(server: Probe) -> None:
     with saved_note(server) as (ada, name):
-        reply = ada.send("tools/call", answered(ada, name, delete=True))
+        reply = send(ada, answered(ada, name, delete=True))
         said = reply.text
-        reply.expect(not exists(ada, name), "the note to be gone", "Await remove(note).")
+        reply.expect(not exists(ada, name), "the note to be gone", "On a yes, await remove(note).")
         reply.expect("Kept" not in said, "to hear that it is gone", "Return after remove(note).")
 
 
 @check("A no keeps the note", gap=ACT, eras=(MODERN,))
 def no_keeps(server: Probe) -> None:
     with saved_note(server) as (ada, name):
-        reply = ada.send("tools/call", answered(ada, name, delete=False))
+        reply = send(ada, answered(ada, name, delete=False))
         likely = "Sending the form is not a yes. Test answer.delete."
         reply.expect(exists(ada, name), "the note to be kept", likely)
 
@@ -86,7 +87,7 @@ def replay(server: Probe) -> None:
     with saved_note(server) as (ada, name):
         yes = answered(ada, name, delete=True)
         save(ada, name)
-        reply = ada.send("tools/call", yes)
+        reply = send(ada, yes)
         reply.expect(
             reply.result.get("resultType") == "input_required" and exists(ada, name),
             "a new question, as the note was saved again after this one was asked",
@@ -137,3 +138,11 @@ def answered(ada: Probe, name: str, *, delete: bool) -> Json:
         "inputResponses": dict.fromkeys(questions, answer),
         "requestState": reply.result.get("requestState"),
     }
+
+
+def send(ada: Probe, params: Json) -> Reply:
+    """A failure shows the answer, and not the long sealed state."""
+    reply = ada.send("tools/call", params)
+    (answer,) = params["inputResponses"].values()
+    reply.sent = f"delete-note again, with the user's answer: {json.dumps(answer['content'])}"
+    return reply

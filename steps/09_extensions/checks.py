@@ -3,7 +3,7 @@
 import time
 
 from workshop.checks import Hints, Probe, Reply, check
-from workshop.wire import MODERN
+from workshop.wire import MODERN, Json
 
 START = Hints(
     "tasks.py",
@@ -23,7 +23,7 @@ LINK = Hints(
     'It is two dicts, one in the other: {"ui": {...}}. The inner key is in camel case.',
 )
 
-TASKS = {"extensions": {"io.modelcontextprotocol/tasks": {}}}
+TASKS: Json = {"extensions": {"io.modelcontextprotocol/tasks": {}}}
 WAIT_SECONDS = 30
 
 
@@ -55,7 +55,8 @@ def private(server: Probe) -> None:
     for method in ("tasks/get", "tasks/cancel"):
         reply = about(grace, task_id, method)
         likely = "grace has reached ada's task. In key_of(), put user() in the key."
-        reply.expect(reply.error_code == -32602, "the error -32602", likely)
+        got = None if reply.error_code else "a result"
+        reply.expect(reply.error_code == -32602, "the error -32602", likely, got=got)
     reply = about(ada, "0" * len(task_id))
     likely = "No task has this id, and yet one was found. Keep task_id in the key."
     reply.expect(reply.error_code == -32602, "the error -32602", likely)
@@ -70,7 +71,7 @@ def page(server: Probe) -> None:
     reply.expect(
         isinstance(ui, dict) and ui.get("resourceUri") == uri,
         f"{uri} in _meta.ui.resourceUri",
-        "That comes from LINK, in card.py.",
+        'That comes from LINK, in card.py. Its keys are "ui", then "resourceUri".',
         got={"_meta": tool.get("_meta", {})},
     )
     reply = server.read(uri)
@@ -95,4 +96,6 @@ def begin(caller: Probe) -> str:
 
 
 def about(caller: Probe, task_id: str, method: str = "tasks/get") -> Reply:
-    return caller.send(method, {"taskId": task_id})
+    reply = caller.send(method, {"taskId": task_id})
+    reply.sent = reply.sent.replace(task_id, "<id>")
+    return reply

@@ -25,10 +25,10 @@ def prefix(services):
 def edited(step, issuer, services, tmp_path):  # noqa: F811
     """Start the step with one line changed: a smaller limit, or a fault."""
 
-    def start(file, old, new, **env):
+    def edited(file, old, new, **env):
         files = step.files(solved=True)
         assert files[file].count(old.encode()) == 1
         tree.write(tmp_path, files | {file: files[file].replace(old.encode(), new.encode())})
         return launcher.launch(tmp_path, services=services, env={"OAUTH_ISSUER": issuer.url} | env)
 
-    return start
+    return edited

@@ -111,7 +111,7 @@ def test_bad_words_are_named(mcp, words):
 def test_an_odd_prefix_finds_nothing_or_is_refused(server, caller, odd):
     outcome = result(caller(server).send("tools/call", search(odd)))
     said = outcome["content"][0]["text"]
-    assert '"searched":0' in said or "Storage refused" in said, said
+    assert '"searched":0' in said or "nothing by that name" in said, said
 
 
 def test_events_arrive_while_it_works_and_a_disconnect_stops_it(
