@@ -1,0 +1,60 @@
+"""What a spare process does before the save, so that only the learner's files are left to load."""
+
+import ast
+import contextlib
+import gc
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+SERVING = [
+    "uvicorn.lifespan.on",
+    "uvicorn.loops.auto",
+    "uvicorn.protocols.http.auto",
+    "uvloop",
+    "anyio._backends._asyncio",
+]
+
+
+def libraries(folder: Path) -> list[str]:
+    """What the folder's files import from outside it, as `module` or `module:name`."""
+    own = {path.stem for path in folder.glob("*")}
+    names = (name for file in sorted(folder.glob("*.py")) for name in _imports(file))
+    outside = (name for name in names if name.replace(":", ".").partition(".")[0] not in own)
+    return list(dict.fromkeys([*SERVING, *outside]))
+
+
+def _imports(file: Path) -> Iterator[str]:
+    try:
+        statements = ast.parse(file.read_bytes()).body
+    except (OSError, SyntaxError, ValueError):
+        return
+    for node in statements:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield from (f"{node.module}:{alias.name}" for alias in node.names)
+
+
+def _rehearse_boto3() -> None:
+    import boto3
+
+    # The default session keeps the service descriptions. Given keys, it looks for no others.
+    boto3.client("s3", "us-east-1", aws_access_key_id="unused", aws_secret_access_key="unused")
+
+
+REHEARSALS = {"boto3": _rehearse_boto3}
+
+
+def up(names: Sequence[str], until: Callable[[], bool]) -> None:
+    gc.disable()
+    for name in names:
+        if until():
+            break
+        with contextlib.suppress(Exception):  # The real import reports it, with file and line.
+            importlib.import_module(name.partition(":")[0])
+            pkgutil.resolve_name(name)
+            REHEARSALS.get(name, lambda: None)()
+    gc.freeze()
+    gc.enable()
