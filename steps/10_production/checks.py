@@ -32,6 +32,7 @@ LIMIT = 5
 def new_trip(server: Probe) -> Iterator[str]:
     server.listed("tools", "start-trip", "Add the tool in trips.py.")
     reply = server.call("start-trip")
+    reply.expect(not reply.is_error, "a handle", "handles.create(Trip()) needs an await before it.")
     found = re.search(r"\b[0-9a-f]{32}\b", reply.text)
     if found is None:
         reply.fail("a handle", "Return what handles.create(Trip()) gives when it is awaited.")
@@ -116,7 +117,7 @@ def limited(server: Probe) -> None:
     user = strict.minted("a new user's token", sub=strict.unique())
     for _ in range(LIMIT):
         reply = user.send("tools/list")
-        reply.expect(reply.status == 200, "200, within the limit", "0 seconds means no wait.")
+        reply.expect(reply.status == 200, "200, within the limit", "counters.py has been changed.")
     reply = user.send("tools/list")
     reply.expect(
         reply.status == 429,

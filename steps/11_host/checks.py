@@ -1,6 +1,7 @@
 """After step 11: the host offers the server's tools to a model, and returns what they say."""
 
 import random
+import re
 
 from workshop.checks import Failure, Hints, Probe, check
 from workshop.hosting import ScriptedModel, calling, run_script, saying
@@ -30,9 +31,16 @@ def requests_to_model(server: Probe, *script: Json) -> list[Json]:
         }
         done = run_script(server.folder, "ask.py", "A question.", env=env)
     if done.returncode:
-        last_line = done.stdout.strip().rpartition("\n")[2]
-        raise Failure(SENT, "an answer", last_line, "Run ask.py yourself to see all that it says.")
+        raise Failure(SENT, "an answer", "a failure", cause(done.stdout))
     return model.requests
+
+
+def cause(output: str) -> str:
+    """The last exception in a traceback, and its line in host.py. Or else what ask.py said."""
+    errors = re.findall(r"(?m)^[ |]*([\w.]+Error\b.*)", output)
+    lines = re.findall(r'host\.py", line (\d+)', output)
+    place = f"host.py, line {lines[-1]}: " if lines else ""
+    return place + errors[-1] if errors else output.strip()[-300:]
 
 
 @check("The model is told each tool's name, description and schema", gap=FUNCTION, eras=(MODERN,))

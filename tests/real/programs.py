@@ -95,6 +95,3 @@ def _run(*command, **options):
     )
     if done.returncode:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
-
-
-_installed = installed

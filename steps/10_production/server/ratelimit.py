@@ -13,14 +13,13 @@ TOO_MANY = {"error": "too_many_requests", "error_description": f"The limit is {L
 
 
 def refusal(seconds: int) -> Response | None:
-    """The answer for a user who has to wait this long. With no wait, there is none."""
+    """The answer for a user who is over the limit for this much longer. None lets them through."""
     # BEGIN SOLUTION
-    # Task: If seconds is above 0, return a JSONResponse of TOO_MANY with status 429, and with
-    #   the seconds, as a string, in the header Retry-After.
-    if seconds > 0:
-        return JSONResponse(TOO_MANY, 429, {"Retry-After": str(seconds)})
+    # Task: Return a JSONResponse of TOO_MANY with status 429, and with the seconds, as a string,
+    #   in the header Retry-After.
+    # Starter: return None
+    return JSONResponse(TOO_MANY, 429, {"Retry-After": str(seconds)})
     # END SOLUTION
-    return None
 
 
 def add_rate_limit(sdk_app: Starlette) -> None:
@@ -36,6 +35,7 @@ def limit_users(app: ASGIApp) -> ASGIApp:
         if token := get_access_token():  # With no valid token, the SDK answers 401.
             with tracer.start_as_current_span("rate limit"):
                 seconds = await counters.count(token.subject or "")
-        await (refusal(seconds) or app)(scope, receive, send)
+        response = refusal(seconds) if seconds else None
+        await (response or app)(scope, receive, send)
 
     return limited

@@ -1,0 +1,29 @@
+"""The mistakes that learners make in steps 10 and 11, and what the check says of each."""
+
+import pytest
+
+from tests.checks.editing import edited, flat
+from workshop import course
+
+MISTAKES = {
+    "no await": (10, "trips.py", "await handles.create(", "handles.create(", "needs an await"),
+    "one handle": (10, "trips.py", "await handles.create(Trip())", '"a" * 32', "has to store"),
+    "no lifetime": (10, "trips.py", " It expires after an hour unused.", "", "lifetime"),
+    "every read": (10, "caching.py", " and uri in FIXED_URIS", "", "give this to anyone"),
+    "no guide": (10, "caching.py", "uri in FIXED_URIS", "False", "local://local-guide"),
+    "no header": (10, "ratelimit.py", ', {"Retry-After": str(seconds)}', "", "Pass the header"),
+    "a number": (10, "ratelimit.py", "str(seconds)", "seconds", "ratelimit.py"),
+    "another status": (10, "ratelimit.py", "429", "403", "that status"),
+    "MCP's key": (11, "host.py", '"parameters"', '"inputSchema"', 'as "parameters"'),
+    "no id": (11, "host.py", '"tool_call_id": call["id"], ', "", "whose result"),
+    "a typo": (11, "host.py", "tool.input_schema", "tool.schema_in", "AttributeError"),
+}
+
+
+@pytest.mark.filterwarnings("ignore:coroutine 'create' was never awaited")
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_mistake_is_named(mistake, check_files):
+    step, file, old, new, named = MISTAKES[mistake]
+    report = check_files(course.find(step), edited(step, file, old, new))
+    print(report)
+    assert not report.ok and named in flat(report)
