@@ -10,6 +10,7 @@ from workshop import course, paths
 from workshop.launcher import Server, StartError, environment, launch
 from workshop.launcher.server import START_SECONDS, endpoint
 from workshop.live import files, record
+from workshop.workspace import Workspace
 
 if TYPE_CHECKING:
     from workshop.services import Services
@@ -49,8 +50,6 @@ def learner(folder: Path | None = None) -> Server:
 
     It is the one that `workshop` or `workshop serve` runs, or else a temporary one.
     """
-    from workshop.workspace import Workspace
-
     workspace = Workspace(folder)
     workspace.ensure()
     current = _caught_up(workspace.folder)
@@ -75,7 +74,7 @@ def running_url(folder: Path | None = None) -> str | None:
 def connect(kind: str | None = None) -> "Services":
     from workshop import services
 
-    return services.embedded() if kind == "embedded" else services.connect()
+    return services.connect(kind)
 
 
 class Borrowed(Server):

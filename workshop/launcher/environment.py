@@ -15,7 +15,7 @@ LEARNERS_OWN = (
 
 def without_proxy_for_loopback() -> dict[str, str]:
     """No proxy can reach this machine. Libraries disagree on the variable's spelling."""
-    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""  # noqa: SIM112
+    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
     hosts = listed if listed == "*" else f"127.0.0.1,localhost,{listed}".rstrip(",")
     return {"NO_PROXY": hosts} if os.name == "nt" else {"NO_PROXY": hosts, "no_proxy": hosts}
 

@@ -1,4 +1,4 @@
-"""Choosing a port. The socket that proves a port free is the one that is served, so none is lost."""
+"""Choosing a port. The socket that proves a port free is the one that is then served."""
 
 import errno
 import socket

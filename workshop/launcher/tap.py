@@ -16,7 +16,7 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Message, Receive, Send], Awaitable[None]]
 Emit = Callable[..., None]
 
-CHECKS_AGENT = b"workshop-checks"
+CHECKS_AGENT = b"workshop-check"
 """Requests with this User-Agent, and the output that they cause, stay out of the traffic view."""
 
 KEPT_BYTES = 256 * 1024

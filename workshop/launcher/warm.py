@@ -49,7 +49,7 @@ REHEARSALS = {"boto3": _rehearse_boto3}
 
 def up(names: Sequence[str], until: Callable[[], bool]) -> None:
     gc.disable()
-    for name in names:
+    for name in dict.fromkeys(names):
         if until():
             break
         with contextlib.suppress(Exception):  # The real import reports it, with file and line.

@@ -1,0 +1,62 @@
+"""JupyterLab, open at a lesson, for as long as the workshop runs."""
+
+import os
+import secrets
+import subprocess
+import threading
+import webbrowser
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from workshop import paths
+from workshop.launcher import environment, tether
+from workshop.live.view import View
+
+READY = "JupyterLab is ready on port "
+STOP_SECONDS = 15
+
+
+@contextmanager
+def running(lesson: Path, folder: Path, browser: bool, view: View) -> Iterator[None]:
+    token = secrets.token_hex(24)
+    env = {
+        **os.environ,
+        **environment.without_proxy_for_loopback(),
+        "JUPYTER_TOKEN": token,
+        "WORKSHOP_DIR": str(folder),
+        "WORKSHOP_HOME": str(paths.home()),
+    }
+    process = tether.spawn("workshop.live.jupyter", [str(paths.home()), str(paths.state())], env)
+    page = f"/lab/tree/{quote(lesson.relative_to(paths.home()).as_posix())}?token={token}"
+    threading.Thread(target=_follow, args=(process, page, browser, view), daemon=True).start()
+    try:
+        yield
+    finally:
+        assert process.stdin
+        process.stdin.close()
+        try:
+            process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+def _follow(process: "subprocess.Popen[bytes]", page: str, browser: bool, view: View) -> None:
+    """Jupyter's log would bury the traffic, so it is shown only if Jupyter ends by itself."""
+    assert process.stdin and process.stdout
+    latest: deque[str] = deque(maxlen=10)
+    for output in process.stdout:
+        line = output.decode(errors="replace").rstrip()
+        latest.append(line)
+        if line.startswith(READY):
+            url = f"http://127.0.0.1:{line.removeprefix(READY)}{page}"
+            view.link("JupyterLab", url)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    if not process.stdin.closed:
+        view.heading("JupyterLab has stopped", "red")
+        for line in latest if process.wait() else ():
+            view.log(line)
+        view.say("Your server still runs. For the lessons, press Ctrl-C and run `workshop` again.")

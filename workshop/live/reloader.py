@@ -1,0 +1,181 @@
+"""A server that follows its folder. All that happens to it is handled in turn, on one thread.
+
+The reloader owns the listening socket and lends it to each new process, so a request that
+arrives during a reload waits for the new code.
+"""
+
+import queue
+import socket
+import threading
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from workshop import course, runner, workspace
+from workshop.errors import WorkshopError
+from workshop.launcher import Server, StartError, environment, ports, warm
+from workshop.launcher.exchange import redact
+from workshop.launcher.process import Event, Process
+from workshop.launcher.server import settings
+from workshop.live import files, record
+from workshop.live.checking import Checker
+from workshop.live.spares import RETIRE_SECONDS, Spares
+from workshop.live.standin import StandIn
+from workshop.live.view import View
+from workshop.services import Services
+
+SPARES = 3  # One takes seconds to get ready, and saves come in bursts.
+PATIENCE_SECONDS = 4  # How long a request waits for code that is still loading.
+LOG_BYTES = 1_000_000
+
+
+class Reloader:
+    """Serves the learner's folder, or a step's own when `solution` is that step."""
+
+    def __init__(
+        self, folder: Path, listener: socket.socket, view: View, solution: course.Step | None = None
+    ) -> None:
+        self.folder, self.port = folder, ports.number(listener)
+        self._view, self._solution = view, solution
+        self._step: course.Step | None = None
+        self._services: Services | None = None
+        self._process: Process | None = None
+        self._saved: list[str] = []
+        self._since = 0.0
+        self._events: queue.SimpleQueue[tuple[Process | None, Event]] = queue.SimpleQueue()
+        self._held = ExitStack()
+        self._standin, self._checker = StandIn(listener), Checker(view)
+        self._spares = Spares(listener, self._observe, 0 if solution else SPARES)
+        self._record = record.Record(self.port, solution=solution is not None)
+        self._location = record.location(f"solution on {self.port}" if solution else folder)
+        self._log = self._location.with_suffix(".log")
+        self._record.write(self._location)
+
+    def services(self) -> Services:
+        if self._services is None:
+            self._services = self._held.enter_context(runner.connect())
+            self._record.services = self._services.kind
+        return self._services
+
+    def run(self) -> None:
+        """Until KeyboardInterrupt. A solution that cannot start raises."""
+        stop = threading.Event()
+        watching = (self.folder, lambda: self._observe(None, {"kind": "look"}), stop)
+        watcher = threading.Thread(target=files.watch, args=watching, daemon=True)
+        watcher.start()
+        self._held.callback(watcher.join, 1)
+        self._held.callback(stop.set)
+        self._look()
+        while True:
+            with suppress(queue.Empty):  # On Windows, a wait with no limit is deaf to Ctrl-C.
+                self._handle(*self._events.get(timeout=0.5))
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        self._standin.answer(None)
+        with self._held:
+            self._held.callback(self._spares.close)
+            for path in (self._location, self._log):
+                with suppress(OSError):
+                    path.unlink()
+            if process:
+                process.stop(RETIRE_SECONDS)
+
+    def _observe(self, process: Process | None, event: Event) -> None:
+        self._events.put((process, event))
+
+    def _handle(self, process: Process | None, event: Event) -> None:
+        match event["kind"]:
+            case "look":
+                self._look()
+            case "exchange":
+                self._view.exchange(event)
+            case "wrote" if not event["file"].endswith(".py"):
+                if event["file"] not in self._record.ignored:
+                    self._record.ignored.append(event["file"])
+                    self._record.write(self._location)
+            case "log" if process is self._process:
+                self._keep(event["text"])
+                if not event.get("checking"):
+                    self._view.log(event["text"])
+            case "started" if process and process is self._process:
+                self._started(process)
+            case "ended" if process and process is self._process and process.failure:
+                self._failed(process.failure)
+
+    def _look(self) -> None:
+        stamps = files.scan(self.folder)
+        saved = files.changed(self._record.stamps, stamps, self._record.ignored)
+        if self._since and not saved:
+            return
+        self._saved = saved
+        self._since, self._record.loading = time.monotonic(), True
+        if self._process:
+            self._spares.retire(self._process)
+        self._process, self._record.stamps = None, stamps
+        self._standin.answer("Your server is still starting.", after=PATIENCE_SECONDS)
+        try:
+            self._load()
+        except WorkshopError as error:
+            self._failed(StartError(str(error)))
+
+    def _load(self) -> None:
+        with workspace.settled():
+            self._record.stamps = files.scan(self.folder)
+            step = self._solution or workspace.Workspace(self.folder).step
+        if step != self._step:
+            self._step, self._saved = step, []
+        services = self.services() if step.services else None
+        if services and "auth" in step.services:
+            ports.require(self.port, services.ports)
+        own = {} if self._solution else environment.learners_own()
+        self._log.write_bytes(b"")
+        self._process = self._spares.take()
+        self._process.serve(self.folder, settings(self.port, services, own))
+
+    def _started(self, process: Process) -> None:
+        assert self._step
+        self._standin.answer(None)
+        self._settle(process.pid, None)
+        saved = f"{', '.join(self._saved[:3])} saved: " if self._saved else ""
+        took = time.monotonic() - self._since
+        self._view.heading(f"{saved}{self._step} is up ({took:.2f} s)", "green")
+        self._publish()
+        if not self._solution:
+            services = self._services if self._step.services else None
+            server = Server(self.folder, self.port, process.pid, services, process)
+            self._checker.check(self._step, server, lambda: self._process is process)
+
+    def _failed(self, error: StartError) -> None:
+        if self._solution:
+            raise error
+        what = "does not start" if self._record.loading else "has crashed"
+        self._process = None
+        self._standin.answer(redact(f"Your server {what}. {error}"))
+        self._settle(0, error)
+        self._view.heading(f"Your server {what}", "red")
+        self._view.say(str(error), "bold")
+        self._view.say("Save a file to try again.")
+
+    def _settle(self, pid: int, error: StartError | None) -> None:
+        self._record.loading, self._record.pid = False, pid
+        self._record.error = error.fields() if error else None
+        self._record.write(self._location)
+        if not self._solution:
+            ahead = course.after(self._step) if self._step else None
+            folders = [self.folder, *([ahead.server] if ahead else [])]
+            self._spares.refill([name for each in folders for name in warm.libraries(each)])
+
+    def _publish(self) -> None:
+        if self._services and (document := self.folder / "client.json").is_file():
+            try:
+                self._services.publish(document, "solution" if self._solution else "")
+            except WorkshopError as error:
+                self._view.say(str(error), "red")
+
+    def _keep(self, line: str) -> None:
+        """For `runner.learner().log()` in other processes."""
+        with suppress(OSError), self._log.open("a", encoding="utf-8") as log:
+            if log.tell() > LOG_BYTES:
+                log.truncate(0)
+            log.write(redact(line) + "\n")
