@@ -102,7 +102,9 @@ def _parties(request: httpx.Request) -> tuple[str, str]:
 def _asked(request: httpx.Request) -> str:
     names = set(request.url.params)
     if "urlencoded" in request.headers.get("content-type", ""):
-        names |= set(httpx.QueryParams(request.content.decode()))
+        form = set(httpx.QueryParams(request.content.decode()))
+        # Keycloak's consent form has a field called code, which is not the authorization code.
+        names |= form if "grant_type" in form else form - {"code"}
     carried = [name for name in CARRIED if name in names]
     carried += ["token"] * request.headers.get("authorization", "").startswith("Bearer ")
     what = request.headers.get("mcp-name") or request.headers.get("mcp-method")
