@@ -38,15 +38,19 @@ def render(cell: Cell, folder: Path) -> str:
 
 
 def prose(text: str, folder: Path) -> str:
-    """Pictures are taken in. Links become plain text, since the file may be copied anywhere."""
     page = BeautifulSoup(MARKDOWN.render(text), "html.parser")
     for paragraph in page.select("p:has(> a)"):
         if not "".join(map(str, paragraph.find_all(string=True, recursive=False))).strip(" ·"):
             paragraph.decompose()  # Only links: the way from one notebook to the next.
-    for link in page.select("a"):
-        link.unwrap()
     for image in page.select("img"):
         image["src"] = _embedded(unquote(str(image["src"])), folder)
+    return _without_links(page)
+
+
+def _without_links(page: BeautifulSoup) -> str:
+    """The deck may be copied anywhere, and a stray click on stage must not leave it."""
+    for link in page.select("a"):
+        link.unwrap()
     return str(page)
 
 
@@ -58,22 +62,21 @@ def _embedded(name: str, folder: Path) -> str:
 
 
 def _worth_reading(code: str, *, has_output: bool) -> str:
-    """The code without its asserts. Of a lone call, such as `lesson.code(...)`, nothing."""
+    """The code without its asserts, and without the closing call that only shows the output."""
     try:
         statements = ast.parse(code).body
     except SyntaxError:  # IPython has syntax of its own, such as %time.
         return code
-    if has_output and [type(each) for each in statements] == [ast.Expr]:
-        return ""
-    others = {each.lineno for each in statements if not isinstance(each, ast.Assert)}
-    dropped = {
-        line
-        for each in statements
-        if isinstance(each, ast.Assert)
-        for line in range(each.lineno, (each.end_lineno or each.lineno) + 1)
-    }
+    kept = [each for each in statements if not isinstance(each, ast.Assert)]
+    if has_output and kept and isinstance(kept[-1], ast.Expr):
+        kept.pop()
+    dropped = _line_numbers(statements) - _line_numbers(kept)
     lines = enumerate(code.split("\n"), start=1)
-    return "\n".join(text for line, text in lines if line not in dropped - others).strip()
+    return "\n".join(text for number, text in lines if number not in dropped).strip()
+
+
+def _line_numbers(statements: list[ast.stmt]) -> set[int]:
+    return {n for each in statements for n in range(each.lineno, (each.end_lineno or 0) + 1)}
 
 
 def _listing(code: str, language: str) -> str:
@@ -85,7 +88,7 @@ def _output(output: dict[str, Any]) -> str:
         raise WorkshopError(f"A cell's stored output is the error {output['ename']!r}.")
     data = output.get("data", {})
     if "text/html" in data:
-        return "".join(data["text/html"])
+        return _without_links(BeautifulSoup("".join(data["text/html"]), "html.parser"))
     if "image/png" in data:
         return f'<img alt="" src="data:image/png;base64,{"".join(data["image/png"])}">'
     return note("".join(output.get("text") or data.get("text/plain", ""))).html

@@ -3,32 +3,31 @@
 // The same file is both windows. The address holds the position, so that a reload keeps it.
 const speaker = location.search === "?notes";
 const slides = [...document.querySelectorAll("main > section")];
-const LARGEST = 26;
-const SMALLEST = 12;
 let current = 0;
 let other = speaker ? window.opener : null;
 
 // The largest type that fits, measured here because fonts differ from one system to the next.
+// Smaller type reads better than a wrapped line, as long as the back row can read it.
 function fit(article) {
-  for (let size = LARGEST; size >= SMALLEST; size -= 0.5) {
-    article.style.fontSize = `${size}px`;
-    const fits =
-      article.scrollHeight <= article.clientHeight && article.scrollWidth <= article.clientWidth;
-    if (fits && (size <= 20 || tidy(article))) return;
-  }
+  const inside = () =>
+    article.scrollHeight <= article.clientHeight && article.scrollWidth <= article.clientWidth;
+  const unwrapped = () => inside() && ![...article.querySelectorAll("pre")].some(wraps);
+  const shrink = (from, to, good) => {
+    for (let size = from; size >= to; size -= 0.5) {
+      article.style.fontSize = `${size}px`;
+      if (good()) return true;
+    }
+    return false;
+  };
+  if (!shrink(26, 18, unwrapped)) shrink(21, 12, inside);
 }
 
-// Down to 20 pixels, smaller type reads better than wrapped code or a response under its request.
-function tidy(article) {
-  const stacked = (pre) => pre.previousElementSibling?.offsetTop < pre.offsetTop;
-  const wrapped = (pre) => {
-    pre.style.whiteSpace = "pre";
-    const tooWide = pre.scrollWidth > pre.clientWidth;
-    pre.style.whiteSpace = "pre-wrap";
-    return tooWide;
-  };
-  const all = (selector) => [...article.querySelectorAll(selector)];
-  return !all(".output pre").some(stacked) && !all("pre").some(wrapped);
+function wraps(pre) {
+  const lines = pre.textContent.trimEnd().split("\n").length;
+  const text = document.createRange();
+  text.selectNodeContents(pre);
+  const height = text.getBoundingClientRect().height / pre.getBoundingClientRect().height;
+  return height * pre.offsetHeight > (lines + 0.5) * parseFloat(getComputedStyle(pre).lineHeight);
 }
 
 function show(index) {

@@ -18,6 +18,7 @@ class Slide:
     part: Part
     body: str = ""
     notes: str = ""
+    is_task: bool = False
     solved: bool = False
 
     @property
@@ -69,6 +70,7 @@ def _numbered(found: list[list[Cell]], part: Part, after_the_task: Part) -> list
         body = "".join(cells.render(cell, folder) for cell in group)
         notes = "\n\n".join(cell["metadata"].get("notes", "") for cell in group)
         name, during = f"{part.step.number:02}-{number}", after_the_task if solved else part
-        made.append(Slide(name, during, body, cells.prose(notes, folder), solved))
-        solved = solved or any("lesson.your_turn()" in cells.source(cell) for cell in group)
+        is_task = any("lesson.your_turn()" in cells.source(cell) for cell in group)
+        made.append(Slide(name, during, body, cells.prose(notes, folder), is_task, solved))
+        solved = solved or is_task
     return made
