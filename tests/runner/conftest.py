@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+
+class Running:
+    """A `workshop` command in the background, and what it has printed."""
+
+    def __init__(self, arguments, env):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "workshop", *arguments],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, "COLUMNS": "80", "PYTHONUNBUFFERED": "1", **env},
+            encoding="utf-8",
+        )
+        self.output = ""
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.output += line
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
+
+
+@pytest.fixture(scope="module")
+def command():
+    started = []
+
+    def start(*arguments, **env):
+        started.append(Running([str(each) for each in arguments], env))
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.stop()

@@ -1,0 +1,58 @@
+import json
+import re
+import signal
+import sys
+
+import psutil
+import pytest
+
+from workshop import wire
+from workshop.live.lab import open_privately
+
+SIGNALS = [name for name in ("SIGINT", "SIGHUP", "SIGKILL") if hasattr(signal, "SIGHUP")]
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", *SIGNALS])
+def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, ending):
+    foreign = tmp_path / "jupyter" / "kernels" / "python3"
+    foreign.mkdir(parents=True)
+    spec = {"argv": ["another-python"], "display_name": "Other", "language": "python"}
+    (foreign / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+    home = tmp_path / "a home"
+    env = {"WORKSHOP_HOME": str(home), "JUPYTER_PATH": str(tmp_path / "jupyter")}
+    run = command("--no-browser", "--dir", home / "mine", **env)
+    link = r"JupyterLab +(http://127.0.0.1:\d+)/lab/tree/(my_notebooks/00_\w+.ipynb)\?token=(\w+)"
+    eventually(lambda: re.search(link, run.output) and "00_endpoint is up" in run.output, 120)
+    base, lesson, token = re.search(link, run.output).groups()
+
+    assert wire.http_client().get(f"{base}/api/contents").status_code == 403
+    lab = wire.http_client(base_url=base, headers={"Authorization": f"token {token}"}, timeout=90)
+    assert lab.get(f"/api/contents/{lesson}").status_code == 200
+    assert lab.get("/api/contents/mine/app.py").status_code == 200
+    assert lab.get("/lab/api/news").json()["news"] == []
+    assert lab.post("/api/kernels", json={"name": "python3"}).status_code == 201
+    started = run.descendants()
+    kernel = next(each for each in started if "ipykernel_launcher" in each.cmdline())
+    assert psutil.Process().exe() == kernel.exe() or kernel.cmdline()[0] == sys.executable
+    assert kernel.environ()["WORKSHOP_DIR"] == str((home / "mine").resolve())
+
+    run.process.send_signal(getattr(signal, ending))
+    run.process.wait(60)
+    eventually(lambda: not any(map(alive, started)), 60)
+    assert "Traceback" not in run.output
+
+
+def test_the_browser_is_not_given_the_token_on_its_command_line(monkeypatch, eventually):
+    visits = []
+    monkeypatch.setattr("webbrowser.open", lambda url: visits.append(wire.http_client().get(url)))
+    open_privately("http://127.0.0.1:8888/lab?token=secret")
+    (visit,) = eventually(lambda: visits)
+    assert "secret" not in str(visit.url)
+    assert visit.headers["Location"].endswith("token=secret")
