@@ -36,6 +36,7 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     lab = wire.http_client(base_url=base, headers={"Authorization": f"token {token}"}, timeout=90)
     assert lab.get(f"/api/contents/{lesson}").status_code == 200
     assert lab.get("/api/contents/mine/app.py").status_code == 200
+    assert re.search(r'"disabledExtensions": \[[^]]*:announcements"', lab.get("/lab").text)
     assert lab.get("/lab/api/news").json()["news"] == []
     assert lab.post("/api/kernels", json={"name": "python3"}).status_code == 201
     started = run.descendants()

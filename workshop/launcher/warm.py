@@ -12,7 +12,7 @@ SERVING = [
     "uvicorn.lifespan.on",
     "uvicorn.loops.auto",
     "uvicorn.protocols.http.auto",
-    "uvloop",
+    "uvicorn.loops.uvloop",
     "anyio._backends._asyncio",
 ]
 
@@ -44,7 +44,21 @@ def _rehearse_boto3() -> None:
     boto3.client("s3", "us-east-1", aws_access_key_id="unused", aws_secret_access_key="unused")
 
 
-REHEARSALS = {"boto3": _rehearse_boto3}
+def _rehearse_httpx() -> None:
+    import httpx
+
+    httpx.AsyncClient(trust_env=False)  # The first client imports the transport.
+
+
+def _rehearse_fastapi() -> None:
+    importlib.import_module("pydantic.v1")  # FastAPI does so at the first route.
+
+
+REHEARSALS = {
+    "boto3": _rehearse_boto3,
+    "httpx": _rehearse_httpx,
+    "fastapi:FastAPI": _rehearse_fastapi,
+}
 
 
 def up(names: Sequence[str], until: Callable[[], bool]) -> None:

@@ -9,8 +9,6 @@ from workshop.errors import WorkshopError
 from workshop.launcher import Server, environment
 from workshop.live.view import View
 
-PAUSE_SECONDS = 0.3  # The learner's own first request comes before the checks.
-
 
 class Checker:
     def __init__(self, view: View) -> None:
@@ -20,9 +18,7 @@ class Checker:
 
     def check(self, step: Step, server: Server, current: Callable[[], bool]) -> None:
         """A report is shown only if `current` says that its code is still the one running."""
-        timer = threading.Timer(PAUSE_SECONDS, self._jobs.put, [(step, server, current)])
-        timer.daemon = True
-        timer.start()
+        self._jobs.put((step, server, current))
 
     def _work(self) -> None:
         while True:

@@ -55,7 +55,7 @@ def watch(folder: Path, notify: Callable[[], None], stop: threading.Event) -> No
             for changes in watchfiles.watch(
                 folder,
                 watch_filter=None,
-                step=10,
+                step=5,
                 debounce=200,
                 stop_event=stop,
                 rust_timeout=1000,

@@ -15,7 +15,7 @@ from workshop.live.view import View
 
 def serve(step: course.Step | None, folder: Path | None, port: int | None) -> None:
     view = View()
-    with _until_stopped() as held:
+    with _until_stopped(view) as held:
         reloader = _reloader(held, view, step, folder, port)
         view.say("Requests show below. Ctrl-C stops the server.")
         reloader.run()
@@ -23,7 +23,7 @@ def serve(step: course.Step | None, folder: Path | None, port: int | None) -> No
 
 def everything(folder: Path | None, port: int | None, browser: bool) -> None:
     view = View()
-    with _until_stopped() as held:
+    with _until_stopped(view) as held:
         reloader = _reloader(held, view, None, folder, port)
         lesson = workspace.ensure_notebooks() / workspace.Workspace(folder).step.notebook.name
         held.enter_context(lab.running(lesson, reloader.folder, browser, view))
@@ -55,11 +55,15 @@ def _reloader(
 
 
 @contextmanager
-def _until_stopped() -> Iterator[ExitStack]:
+def _until_stopped(view: View) -> Iterator[ExitStack]:
     """SIGTERM and a closed terminal end the block as Ctrl-C does."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
             signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as held:
-        yield held
+        try:
+            yield held
+        except KeyboardInterrupt:
+            with suppress(OSError):  # The terminal may be what has gone.
+                view.say("\nStopping.")

@@ -1,5 +1,6 @@
 """The JupyterLab process. It takes its folder and the workshop's state folder as arguments."""
 
+import json
 import os
 import sys
 import threading
@@ -26,6 +27,15 @@ def options(root: str) -> list[str]:
     return [f"--{name}={value}" for name, value in settings.items()]
 
 
+def configure(folder: Path) -> None:
+    """Settings of its own: the user's could open the server up, or hide the lesson."""
+    os.environ["JUPYTER_CONFIG_DIR"] = str(folder)
+    os.environ["JUPYTER_RUNTIME_DIR"] = str(folder / "runtime")
+    no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+    (folder / "labconfig").mkdir(parents=True, exist_ok=True)
+    (folder / "labconfig" / "page_config.json").write_text(json.dumps(no_news), encoding="utf-8")
+
+
 def stop_with_parent(pipe: BinaryIO, started: list[Any]) -> None:
     pipe.read()
     for server in started:
@@ -38,9 +48,7 @@ def main() -> None:
     root, state = sys.argv[1:]
     started: list[Any] = []
     threading.Thread(target=stop_with_parent, args=(tether.take(), started), daemon=True).start()
-    # The user's own Jupyter settings could open the server up, or hide the lesson.
-    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"):
-        os.environ[name] = str(Path(state, "jupyter", name.split("_")[1].lower()))
+    configure(Path(state, "jupyter"))
     os.chdir(root)
 
     from jupyterlab.labapp import LabApp

@@ -26,6 +26,7 @@ from workshop.services import Services
 
 SPARES = 3  # One takes seconds to get ready, and saves come in bursts.
 PATIENCE_SECONDS = 4  # How long a request waits for code that is still loading.
+HEAD_START_SECONDS = 0.25  # The learner's first request comes before new spares and the checks.
 LOG_BYTES = 1_000_000
 
 
@@ -88,6 +89,8 @@ class Reloader:
         match event["kind"]:
             case "look":
                 self._look()
+            case "answered" if process is self._process:
+                self._prepare()
             case "exchange":
                 self._view.exchange(event)
             case "wrote" if not event["file"].endswith(".py"):
@@ -141,10 +144,6 @@ class Reloader:
         took = time.monotonic() - self._since
         self._view.heading(f"{saved}{self._step} is up ({took:.2f} s)", "green")
         self._publish()
-        if not self._solution:
-            services = self._services if self._step.services else None
-            server = Server(self.folder, self.port, process.pid, services, process)
-            self._checker.check(self._step, server, lambda: self._process is process)
 
     def _failed(self, error: StartError) -> None:
         if self._solution:
@@ -162,9 +161,18 @@ class Reloader:
         self._record.error = error.fields() if error else None
         self._record.write(self._location)
         if not self._solution:
-            ahead = course.after(self._step) if self._step else None
-            folders = [self.folder, *([ahead.server] if ahead else [])]
-            self._spares.refill([name for each in folders for name in warm.libraries(each)])
+            later = (self._process, {"kind": "answered"})
+            threading.Timer(HEAD_START_SECONDS, self._observe, later).start()
+
+    def _prepare(self) -> None:
+        """Get ready for the next save or step, and check this one."""
+        ahead = course.after(self._step) if self._step else None
+        folders = [self.folder, *([ahead.server] if ahead else [])]
+        self._spares.refill([name for each in folders for name in warm.libraries(each)])
+        if self._step and self._process:
+            process, services = self._process, self._services if self._step.services else None
+            server = Server(self.folder, self.port, process.pid, services, process)
+            self._checker.check(self._step, server, lambda: self._process is process)
 
     def _publish(self) -> None:
         if self._services and (document := self.folder / "client.json").is_file():
