@@ -80,6 +80,15 @@ def test_a_model_that_never_stops_is_stopped(run):
     assert done.stdout == "The model was still calling tools after 8 rounds.\n"
 
 
+def test_a_loop_ends_at_the_rate_limit(run, solution):
+    strict = solution("11_host", MCP_RATE_LIMIT="4/hour")
+    env = {"MCP_PUBLIC_URL": strict.url, "MCP_TOKEN": strict.services.token(strict.url)}
+    with ScriptedModel(itertools.repeat(calling(("whoami", {})))) as model:
+        done = run("ask.py", "?", MODEL_URL=model.url, **env)
+    assert done.stdout.startswith("The server said 429. Try again in 3")
+    assert len(model.requests) == 3
+
+
 def test_with_no_model_the_user_is_told_that_they_play_it(run):
     done = run("ask.py", "che tempo?", typed='/get-weather {"city": "Roma"}\nFa caldo.\n')
     assert "you are the model" in done.stdout and '"celsius":24' in done.stdout

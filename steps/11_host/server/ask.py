@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 
 import httpx2
 from mcp import Client, MCPError
-from mcp.client.oauth import AuthorizationRequiredError, BearerAuth
+from mcp.client.oauth import AuthorizationRequiredError, BearerAuth, OAuthError
 from mcp.client.streamable_http import streamable_http_client
 
 import terminal
@@ -23,17 +23,21 @@ class TokenSettings(Settings):
     mcp_token: str
 
 
+async def stop_if_told_to_wait(response: httpx2.Response) -> None:
+    """The SDK would say only that there was an error, and a model would try again at once."""
+    if response.status_code in (429, 503):
+        wait = response.headers.get("retry-after", "a few")
+        raise NoAnswer(f"The server said {response.status_code}. Try again in {wait} seconds.")
+
+
 @asynccontextmanager
 async def connect() -> AsyncIterator[Client]:
     """The token goes to the MCP server alone. The model never sees it."""
     auth = BearerAuth(TokenSettings.load().mcp_token.strip())
-    async with (
-        httpx2.AsyncClient(auth=auth, timeout=60, trust_env=not is_loopback(PUBLIC_URL)) as http,
-        Client(
-            streamable_http_client(PUBLIC_URL, http_client=http),
-            elicitation_callback=terminal.elicit,
-        ) as client,
-    ):
+    http = httpx2.AsyncClient(auth=auth, timeout=60, trust_env=not is_loopback(PUBLIC_URL))
+    http.event_hooks["response"].append(stop_if_told_to_wait)
+    transport = streamable_http_client(PUBLIC_URL, http_client=http)
+    async with http, Client(transport, elicitation_callback=terminal.elicit) as client:
         yield client
 
 
@@ -62,7 +66,7 @@ def run(work: Coroutine[None, None, None]) -> None:
         problem = f"Nothing answers at MCP_PUBLIC_URL, {PUBLIC_URL}. Is the server running?"
     except* (EOFError, KeyboardInterrupt):
         problem = "Stopped with no answer."
-    except* (MCPError, ModelError, NoAnswer) as group:
+    except* (MCPError, ModelError, NoAnswer, OAuthError) as group:
         problem = group
     while isinstance(problem, ExceptionGroup):
         problem = problem.exceptions[0]

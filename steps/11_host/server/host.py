@@ -16,7 +16,7 @@ Approve = Callable[[str, Json], bool]
 
 
 class NoAnswer(Exception):
-    """The model went on calling tools."""
+    """The host had to stop before the model answered."""
 
 
 async def answer(question: str, client: Client, model: Model, approve: Approve) -> list[Json]:
