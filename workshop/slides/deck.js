@@ -19,7 +19,8 @@ function fit(article) {
     }
     return false;
   };
-  if (!shrink(26, 18, unwrapped)) shrink(21, 12, inside);
+  const sideBySide = article.querySelector(".output pre + pre"); // Where a wrap confuses most.
+  if (!shrink(26, sideBySide ? 18 : 19.5, unwrapped)) shrink(21, 12, inside);
 }
 
 function wraps(pre) {
