@@ -1,3 +1,4 @@
+import re
 import signal
 import time
 from collections import Counter
@@ -73,13 +74,13 @@ def test_a_malformed_limit_is_named_at_start(start, limit):
 
 
 @pytest.mark.real
-def test_the_default_leaves_room_for_checking_again_and_again():
+def test_the_default_has_room_for_ten_runs_of_the_checks_in_a_minute():
     """With Keycloak, each run of the checks is the same user."""
-    step = course.find("10")
-    with runner.solution(step) as server:
-        for _ in range(4):
-            report = checks.run(step, step.server, server)
-            assert report.ok, report
+    step = course.steps()[-1]
+    default = re.search(rb'mcp_rate_limit: str = "(\d+)/minute"', step.files(True)["counters.py"])
+    with runner.solution(step, env={"MCP_RATE_LIMIT": f"{int(default[1]) // 10}/hour"}) as server:
+        report = checks.run(step, step.server, server)
+    assert report.ok, report
 
 
 @pytest.mark.real

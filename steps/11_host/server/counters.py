@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class LimitSettings(Settings):
-    mcp_rate_limit: str = "1200/minute"
+    mcp_rate_limit: str = "3000/minute"
 
     @field_validator("mcp_rate_limit")
     @classmethod
