@@ -8,7 +8,8 @@ import pytest
 from hypothesis import settings
 
 pytest_plugins = [
-    f"tests.plugins.{path.stem}" for path in sorted(Path(__file__).parent.glob("tests/plugins/*.py"))
+    f"tests.plugins.{path.stem}"
+    for path in sorted(Path(__file__).parent.glob("tests/plugins/*.py"))
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+import uuid
 from typing import Annotated
 from urllib.parse import quote
 
@@ -50,7 +51,8 @@ async def save_note(
     if len(body) > MAX_NOTE_BYTES:
         raise ToolError(f"A note may have {MAX_NOTE_BYTES} bytes at most. Split this one.")
     note = {"Bucket": "notes", "Key": key, "Body": body, "ContentType": "text/plain; charset=utf-8"}
-    await storage.run(lambda: storage.s3.put_object(**note))
+    revision = {"revision": uuid.uuid4().hex}  # An ETag cannot tell two saves of one text apart.
+    await storage.run(lambda: storage.s3.put_object(**note, Metadata=revision))
     return f"notes://{quote(name)}"
 
 

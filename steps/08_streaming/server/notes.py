@@ -51,8 +51,7 @@ async def save_note(
     if len(body) > MAX_NOTE_BYTES:
         raise ToolError(f"A note may have {MAX_NOTE_BYTES} bytes at most. Split this one.")
     note = {"Bucket": "notes", "Key": key, "Body": body, "ContentType": "text/plain; charset=utf-8"}
-    # Its ETag and time cannot tell two saves of one text apart, and delete.py has to.
-    revision = {"revision": uuid.uuid4().hex}
+    revision = {"revision": uuid.uuid4().hex}  # An ETag cannot tell two saves of one text apart.
     await storage.run(lambda: storage.s3.put_object(**note, Metadata=revision))
     return f"notes://{quote(name)}"
 

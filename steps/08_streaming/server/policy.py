@@ -17,6 +17,11 @@ log = logging.getLogger(__name__)
 class PolicySettings(Settings):
     mcp_allowed_clients: CommaSeparated = []
 
+    def allowed(self) -> list[str]:
+        """Case matters in a client's id, but not in a domain."""
+        listed = self.mcp_allowed_clients
+        return listed + [entry.lower() for entry in listed if "." in entry and "/" not in entry]
+
 
 def domain_of(client_id: str) -> str | None:
     """The host, if the id is a plain https URL. https://good.example@evil.example/ is not one."""
@@ -35,9 +40,7 @@ def is_allowed(client_id: str, allowed: list[str]) -> bool:
 
 
 def add_policy(sdk_app: Starlette) -> None:
-    listed = PolicySettings.load().mcp_allowed_clients
-    # Case matters in a client's id, but not in a domain.
-    allowed = listed + [entry.lower() for entry in listed if "." in entry and "/" not in entry]
+    allowed = PolicySettings.load().allowed()
     sdk_app.user_middleware.append(Middleware(refuse_other_clients, allowed))
 
 

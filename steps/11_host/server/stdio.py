@@ -28,7 +28,7 @@ GREETINGS = ("server/discover", "initialize", "notifications/initialized")
 class SignedIn:
     def __init__(self) -> None:
         self.token = TokenSettings.load().mcp_token.strip()
-        self.clients = PolicySettings.load().mcp_allowed_clients
+        self.clients = PolicySettings.load().allowed()
         self.verifier = Verifier()
 
     async def __call__(self, ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
