@@ -63,7 +63,7 @@ def from_markers(file: str, source: str) -> Derived:
         given, position = source[position : block.start()], block.end()
         starter += given
         task = re.sub(r"\n *# +", " ", block["task"]).strip()
-        stand_in = re.sub(r"(?m)^( *)# Starter: ?", r"\1", block["starter"])
+        stand_in = re.sub(r"(?m)^( *)# Starter: ?(.*)", r"\1\2  # Replace this.", block["starter"])
         gaps.append(Gap(file, task, block["solution"], stand_in, starter.count("\n") + 1))
         starter += f"{block['indent']}# TODO: {block['task']}{stand_in}"
         solved += given + block["solution"]

@@ -29,8 +29,8 @@ def valid_token(server: Probe) -> None:
     reply.expect(
         reply.status == 200 or reply.body.get("error") == "access_denied",  # By step 07's policy.
         "200",
-        "decode() in tokens.py has to return jwt.decode(...), with ALGORITHMS, ISSUER as the issuer"
-        " and PUBLIC_URL as the audience.",
+        "decode() in tokens.py has to return jwt.decode(...), with ALGORITHMS (which is already a"
+        " list), ISSUER as the issuer and PUBLIC_URL as the audience.",
     )
 
 

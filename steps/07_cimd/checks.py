@@ -125,6 +125,6 @@ def document(server: Probe) -> dict[str, Any]:
     except OSError:
         raise Failure("", "the file client.json", "none", "It was moved or renamed.") from None
     except ValueError as error:
-        likely = "JSON is UTF-8, with double quotes, commas between members, and no comments."
+        likely = "JSON is UTF-8, with double quotes, no comments, and commas only between members."
         raise Failure("", "JSON in client.json", quote(str(error)), likely) from None
     return members if isinstance(members, dict) else {}

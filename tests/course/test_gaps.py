@@ -33,7 +33,8 @@ def step_with(tmp_path, readme=README, source=SOURCE, dress=str.encode):
 def test_a_starter_and_a_solution_come_from_one_source():
     derived = gaps.from_markers("a.py", SOURCE)
     assert derived.starter == (
-        "def f(x):\n    # TODO: Double x,\n    #   if there is one.\n    if x:\n        pass\n"
+        "def f(x):\n    # TODO: Double x,\n    #   if there is one.\n"
+        "    if x:  # Replace this.\n        pass  # Replace this.\n"
     )
     assert derived.solved.endswith("is not typing.\n    if x:\n\n        return 2 * x\n")
     [gap] = derived.gaps
@@ -58,7 +59,7 @@ def test_every_line_lands_on_the_right_side(parts):
     for around, stand_in, typed in parts:
         commented = "".join(f"# Starter: {line}" for line in stand_in.splitlines(True))
         source += f"{around}{gaps.BEGIN}\n# Task: t\n{commented}{typed}{gaps.END}\n"
-        starter += f"{around}# TODO: t\n{stand_in}"
+        starter += f"{around}# TODO: t\n" + stand_in.replace("\n", "  # Replace this.\n")
         solved += around + typed
     derived = gaps.from_markers("a.py", source)
     assert (derived.starter, derived.solved, len(derived.gaps)) == (starter, solved, len(parts))

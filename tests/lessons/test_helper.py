@@ -98,6 +98,15 @@ def test_one_finished_step_behind_moves_on_and_keeps_their_files(shown):
     assert "now at 03_resources" in shown[0].text
 
 
+def test_a_step_that_is_filled_in_but_wrong_is_not_left_behind_unnoticed(shown):
+    Workspace().reset(course.find("00"), solved=True)
+    file = paths.learner_server() / "endpoint.py"
+    file.write_text(file.read_text(encoding="utf-8").replace("501", "500"), encoding="utf-8")
+    Lesson("01").your_turn()
+    assert Workspace().step.name == "00_endpoint"
+    assert "FAIL" in shown[0].text and "lesson.next()" in shown[1].text
+
+
 @pytest.mark.parametrize(("at", "solved"), [("02", False), ("01", True), ("04", False)])
 def test_any_other_folder_is_left_alone_and_told_the_command(shown, at, solved):
     Workspace().reset(course.find(at), solved=solved)

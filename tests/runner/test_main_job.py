@@ -38,6 +38,8 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     assert lab.get("/api/contents/mine/app.py").status_code == 200
     assert re.search(r'"disabledExtensions": \[[^]]*:announcements"', lab.get("/lab").text)
     assert lab.get("/lab/api/news").json()["news"] == []
+    viewers = lab.get("/lab/api/settings/@jupyterlab/docmanager-extension:plugin").json()
+    assert viewers["settings"]["defaultViewers"]["json"] == "Editor"
     assert lab.post("/api/kernels", json={"name": "python3"}).status_code == 201
     started = run.descendants()
     kernel = next(each for each in started if "ipykernel_launcher" in each.cmdline())

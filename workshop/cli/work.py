@@ -19,7 +19,7 @@ def steps(folder: Dir = None) -> None:
     workspace = Workspace(folder)
     try:
         current, left = workspace.step, len(workspace.open_gaps())
-        footer = f"You are at {current}, with {left or 'no'} {'gap' if left == 1 else 'gaps'} open."
+        footer = f"You are at {current}, with {left or 'no'} TODO{'s' * (left != 1)} open."
     except WorkshopError as error:
         current, footer = None, str(error)
     for step in course.steps():

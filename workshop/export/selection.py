@@ -10,6 +10,8 @@ from workshop.errors import WorkshopError
 from workshop.export import code, leaks
 from workshop.workspace import contents
 
+CHECKPOINTS = ".ipynb_checkpoints/"  # JupyterLab leaves a copy there of each file that it opens.
+
 
 def choose(folder: Path, step: Step) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files to copy, and the reason for leaving out each of the others."""
@@ -28,7 +30,7 @@ def choose(folder: Path, step: Step) -> tuple[dict[str, bytes], dict[str, str]]:
     strings = (code.string(node) or "" for tree_ in modules.values() for node in ast.walk(tree_))
     named = {part for text in strings for part in re.split(r"[/\\]", text)}
     left_out = {}
-    for name in (name for name in found if name not in chosen):
+    for name in (name for name in found if name not in chosen and CHECKPOINTS not in name):
         path = PurePosixPath(name)
         if leaks.may_be_secret(name, tree.text(found[name].content)):
             left_out[name] = "it may hold a secret"

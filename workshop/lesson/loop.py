@@ -13,6 +13,11 @@ from workshop.lesson.remote import Remote
 from workshop.lesson.showing import show
 from workshop.workspace import Workspace
 
+UNFINISHED = (
+    "Mend it and run this cell again. Or, in a new cell, `lesson.next()` moves on with your code\n"
+    "as it is, and `lesson.reset()` moves on with the solution, after saving your work."
+)
+
 
 class Loop:
     step: Step
@@ -21,6 +26,10 @@ class Loop:
         """List the gaps, with links to their files. One finished step behind, move on first."""
         workspace = self._workspace()
         if self._ready_for_next(workspace):
+            report = checks.learner(workspace.folder)
+            if not report.ok:
+                _show_report(report)
+                return show(display.note(UNFINISHED, f"{workspace.step} is not right yet", ORANGE))
             show(str(workspace.next()), f"You are now at {self.step}")
         if workspace.step.name != self.step.name:
             return show(self._elsewhere(workspace))
@@ -29,21 +38,20 @@ class Loop:
             (
                 _link(workspace.folder / gap.file),
                 gap.task,
-                "open" if (gap.file, gap.task) in still_open else span("filled", GREEN),
+                span("to do", ORANGE)
+                if (gap.file, gap.task) in still_open
+                else span("filled", GREEN),
             )
             for gap in self.step.gaps
         ]
-        show(display.table(["File", "Replace the TODO", ""], tasks))
+        show(display.table(["File", "Replace the TODO", "State"], tasks))
 
     def check(self) -> None:
         """Run this step's checks against the learner's server. A failure is only a report."""
         workspace = self._workspace()
         if workspace.step.name != self.step.name:
             return show(self._elsewhere(workspace))
-        report = checks.learner(workspace.folder, self.step)
-        text = str(report).replace("`workshop hint`", "`lesson.hint()`")
-        lines = join("\n", *map(_report_line, text.split("\n")))
-        show(card("your server", pane(lines), colour=GREEN if report.ok else ORANGE))
+        _show_report(checks.learner(workspace.folder, self.step))
 
     def hint(self) -> None:
         """The next hint: first a nudge, in the end the answer."""
@@ -102,6 +110,12 @@ def _link(file: Path) -> View:
         return span(str(file))
     name = file.relative_to(paths.home()).as_posix()
     return link(name, f"../{quote(name)}")
+
+
+def _show_report(report: checks.Report) -> None:
+    text = str(report).replace("`workshop hint`", "`lesson.hint()`")
+    lines = join("\n", *map(_report_line, text.split("\n")))
+    show(card("your server", pane(lines), colour=GREEN if report.ok else ORANGE))
 
 
 def _report_line(line: str) -> View:

@@ -1,5 +1,6 @@
 """`workshop` and `workshop serve`, from start to Ctrl-C."""
 
+import os
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -33,6 +34,8 @@ def everything(folder: Path | None, port: int | None, browser: bool) -> None:
         view.link("Storage", connected.s3_url)
         if not reloader.folder.is_relative_to(paths.home()):
             view.say("Your code is outside JupyterLab's folder, so open it in your own editor.")
+        if "UV_RUN_RECURSION_DEPTH" in os.environ:  # uv has put `workshop` on this PATH alone.
+            view.say("In another terminal, type `uv run` before each `workshop` command.")
         view.say("Save a file to reload and check your server. Ctrl-C stops everything.")
         reloader.run()
 

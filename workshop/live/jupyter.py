@@ -1,6 +1,7 @@
 """The JupyterLab process. It takes its folder and the workshop's state folder as arguments."""
 
 import json
+import json
 import os
 import sys
 import threading
@@ -24,6 +25,8 @@ def options(root: str) -> list[str]:
         "LabApp.extension_manager": "readonly",
         "ServerApp.kernel_spec_manager_class": "workshop.live.kernel.OnlyThisPython",
     }
+    if shell := os.environ.get("SHELL"):  # Not a login shell, which may take `workshop` off PATH.
+        settings["ServerApp.terminado_settings"] = {"shell_command": [shell]}
     return [f"--{name}={value}" for name, value in settings.items()]
 
 
@@ -34,6 +37,15 @@ def configure(folder: Path) -> None:
     no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
     (folder / "labconfig").mkdir(parents=True, exist_ok=True)
     (folder / "labconfig" / "page_config.json").write_text(json.dumps(no_news), encoding="utf-8")
+
+
+def choose_viewers(config: Path) -> None:
+    """By default, client.json opens as a tree that cannot be edited, and the docs as source."""
+    file = config / "lab/user-settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        viewers = {"json": "Editor", "markdown": "Markdown Preview"}
+        file.write_text(json.dumps({"defaultViewers": viewers}), encoding="utf-8")
 
 
 def stop_with_parent(pipe: BinaryIO, started: list[Any]) -> None:
@@ -49,6 +61,7 @@ def main() -> None:
     started: list[Any] = []
     threading.Thread(target=stop_with_parent, args=(tether.take(), started), daemon=True).start()
     configure(Path(state, "jupyter"))
+    choose_viewers(Path(os.environ["JUPYTER_CONFIG_DIR"]))
     os.chdir(root)
 
     from jupyterlab.labapp import LabApp

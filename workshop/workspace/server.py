@@ -87,7 +87,7 @@ class Workspace:
                 )
             self.require_filled("go on with the solution", f"reset {following.number}")
             new = plans.advance(found, step, following)
-            report = self._change("next", f"is at the start of {following}", found, new, following)
+            report = self._change("next", f"has moved on to {following}", found, new, following)
         return self._with_tasks(report, following)
 
     def undo(self) -> Report:

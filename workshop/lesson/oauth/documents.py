@@ -34,11 +34,12 @@ def sign_in_as_your_app(lesson: Lesson, solution: Remote) -> None:
     """Sign in with the learner's document and call their server. A failure is only a report."""
     try:
         url = _publish_yours(lesson)
-        _call_yours(lesson, url)
+        yours = _call_yours(lesson, url)
     except WorkshopError as error:
         return show(display.note(str(error), "Your app cannot sign in yet", ORANGE))
-    # To the solution, because a server that was started for this cell has stopped by now.
-    sign_in_yourself(solution, lesson.services.issuer, "greet", url)
+    # Unless `workshop` runs the learner's server, it has stopped by now.
+    server = yours if yours.process.running else solution
+    sign_in_yourself(server, lesson.services.issuer, "greet", url)
 
 
 def _publish_yours(lesson: Lesson) -> str:
@@ -47,10 +48,13 @@ def _publish_yours(lesson: Lesson) -> str:
         raise WorkshopError(f"Your folder has no {DOCUMENT}. It comes with step {lesson.step}.")
     if any(gap.file == DOCUMENT for gap in workspace.open_gaps()):
         raise WorkshopError(f"Fill in {DOCUMENT}, save it, and run this cell again.")
-    return lesson.services.publish(workspace.folder / DOCUMENT)
+    url = lesson.services.publish(workspace.folder / DOCUMENT)
+    if url != DOCUMENT_URL:
+        print(f"Port 8443 is taken, so the published copy has the URL and the client_id {url}.")
+    return url
 
 
-def _call_yours(lesson: Lesson, url: str) -> None:
+def _call_yours(lesson: Lesson, url: str) -> Remote:
     browser = Browser()
     query = {"client_id": url, "redirect_uri": CALLBACK}
     with lesson.yours() as server:
@@ -59,3 +63,4 @@ def _call_yours(lesson: Lesson, url: str) -> None:
         show_pages(browser, last=1)
         for tool in ("whoami", "greet"):
             show(server.using(token=granted["access_token"]).call(tool), tool, request=False)
+    return server
