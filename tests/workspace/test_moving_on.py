@@ -95,7 +95,7 @@ def test_deleting_or_rewording_a_todo_or_adding_an_import_fills_nothing(own_work
     edit(own_workspace, "tools.py", "# TODO: Add", "# later: add")
     edit(own_workspace, "tools.py", "import math", "import math\nimport os")
     edit(own_workspace, "mount.py", "# TODO: Put", "# TODO: ask how to put")
-    edit(own_workspace, "mount.py", "    yield\n", "    yield  # hmm\n")
+    edit(own_workspace, "mount.py", "# Replace this.", "# hmm")
     assert own_workspace.open_gaps() == course.find(2).gaps
 
 

@@ -1,7 +1,6 @@
 """The JupyterLab process. It takes its folder and the workshop's state folder as arguments."""
 
 import json
-import json
 import os
 import sys
 import threading
