@@ -53,7 +53,6 @@ def measure(command: list[str], step: str, saves: int, pause: float) -> list[flo
         Workspace(folder).reset(step, solved=True)
         save(folder, "first")
         env = environment.base() | settings(port, embedded, {})
-        env.pop("PYTHONDONTWRITEBYTECODE", None)  # Or both would compile the libraries each time.
         process = subprocess.Popen(
             [sys.executable, "-m", *command, "--port", str(port)],
             cwd=folder,

@@ -20,7 +20,7 @@ from workshop import course, services, wire
 from workshop.launcher import environment, ports
 from workshop.launcher.server import settings
 
-CONNECTIONS, SECONDS, ROUNDS = 8, 1.5, 3
+CONNECTIONS, SECONDS, ROUNDS = 8, 0.7, 7
 PEERS = Path(__file__).with_name("peers")
 SERVERS = {
     "step 07": (course.find("07").server, "app:app"),

@@ -27,6 +27,7 @@ def base() -> dict[str, str]:
     return {
         **kept,
         **without_proxy_for_loopback(),
+        "PYTHONDONTWRITEBYTECODE": "",  # Or every start would compile the libraries again.
         "AWS_CONFIG_FILE": os.devnull,
         "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         "AWS_EC2_METADATA_DISABLED": "true",
