@@ -1,6 +1,6 @@
 """Other people's text on its way to a terminal."""
 
 
-def printable(text: str) -> str:
-    """Spell out control characters, which a terminal would obey. Lines and tabs stay."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+def printable(text: str, keep: str = "\n\t") -> str:
+    """Spell out control characters, which a terminal would obey. Those in `keep` stay."""
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)

@@ -4,16 +4,13 @@ import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workshop import course, paths
 from workshop.launcher import Server, StartError, environment, launch
 from workshop.launcher.server import START_SECONDS, endpoint
 from workshop.live import files, record
+from workshop.services import Services, connect
 from workshop.workspace import Workspace
-
-if TYPE_CHECKING:
-    from workshop.services import Services
 
 
 def solution(
@@ -21,7 +18,7 @@ def solution(
     *,
     port: int | None = None,
     env: Mapping[str, str] | None = None,
-    services: "Services | None" = None,
+    services: Services | None = None,
 ) -> Server:
     step = course.find(step) if isinstance(step, str) else step
     return start(step, step.server, port=port, env=env, services=services)
@@ -33,7 +30,7 @@ def start(
     *,
     port: int | None = None,
     env: Mapping[str, str] | None = None,
-    services: "Services | None" = None,
+    services: Services | None = None,
 ) -> Server:
     """Run any folder as the given step. Services that it connects are released when it stops."""
     with ExitStack() as held:
@@ -69,12 +66,6 @@ def running_url(folder: Path | None = None) -> str | None:
     if current is None and folder is None:
         current = next(iter(record.solutions()), None)
     return endpoint(current.port) if current else None
-
-
-def connect(kind: str | None = None) -> "Services":
-    from workshop import services
-
-    return services.connect(kind)
 
 
 class Borrowed(Server):

@@ -3,6 +3,8 @@
 import json
 import re
 
+from workshop.printable import printable
+
 LONGEST = 280
 TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]*")
 
@@ -13,4 +15,4 @@ def quote(value: object) -> str:
     text = TOKEN.sub("eyJ...", text)
     if len(text) > LONGEST:
         text = text[:LONGEST] + "..."
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    return printable(text, keep="")

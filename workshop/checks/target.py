@@ -13,7 +13,7 @@ from workshop import runner, wire
 from workshop.checks.reply import Reply
 from workshop.course import Step
 from workshop.launcher import Server
-from workshop.services import EmbeddedServices, Services
+from workshop.services import EmbeddedServices, Services, connect
 
 USER_AGENT = "workshop-check"
 TIMEOUT_SECONDS = 15
@@ -45,7 +45,7 @@ class Target:
 
     @cached_property
     def services(self) -> Services:
-        return self.server.services or self.held.enter_context(runner.connect())
+        return self.server.services or self.held.enter_context(connect())
 
     @cached_property
     def embedded(self) -> EmbeddedServices:

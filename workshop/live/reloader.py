@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from workshop import course, runner, workspace
+from workshop import course, workspace
 from workshop.errors import WorkshopError
 from workshop.launcher import Server, StartError, environment, ports, warm
 from workshop.launcher.exchange import redact
@@ -22,7 +22,7 @@ from workshop.live.checking import Checker
 from workshop.live.spares import RETIRE_SECONDS, Spares
 from workshop.live.standin import StandIn
 from workshop.live.view import View
-from workshop.services import Services
+from workshop.services import Services, connect
 
 SPARES = 3  # One takes seconds to get ready, and saves come in bursts.
 PATIENCE_SECONDS = 4  # How long a request waits for code that is still loading.
@@ -54,7 +54,7 @@ class Reloader:
 
     def services(self) -> Services:
         if self._services is None:
-            self._services = self._held.enter_context(runner.connect())
+            self._services = self._held.enter_context(connect())
             self._record.services = self._services.kind
         return self._services
 

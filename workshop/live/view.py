@@ -1,7 +1,5 @@
 """The terminal of a running workshop. Text from the wire or from the server is only ever text."""
 
-import io
-import sys
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -39,8 +37,6 @@ def _cut(text: Text, width: int) -> Text:
 
 class View:
     def __init__(self) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         self._console = Console(highlight=False, markup=False, emoji=False)
 
     def say(self, text: str, style: str = "") -> None:
