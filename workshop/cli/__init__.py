@@ -1,31 +1,24 @@
-"""The `workshop` command. Each module here has a Typer `app` with a few of its subcommands.
+"""The `workshop` command. Each module here has a group, `app`, with a few of its subcommands.
 
 The modules import what they need inside each command, so that `workshop reset` does not wait
 for the libraries that `workshop serve` loads.
 """
 
-import importlib
 import io
-import pkgutil
 import sys
 
-import typer
+import click
 
+from workshop.cli import check, doctor, maintain, outputs, project, serve, slides, token, work
 from workshop.errors import WorkshopError
 
 
-def build() -> typer.Typer:
-    modules = [
-        importlib.import_module(f"{__name__}.{found.name}")
-        for found in pkgutil.iter_modules(__path__)
-    ]
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    for module in modules:
-        if hasattr(module, "app"):
-            app.add_typer(module.app)
-        if hasattr(module, "main_job"):
-            app.callback(invoke_without_command=True)(module.main_job)
-    return app
+def build() -> click.Group:
+    for module in (check, doctor, maintain, outputs, project, serve, slides, token, work):
+        for command in module.app.commands.values():
+            command.short_help = command.help  # Wrapped in the list of commands, not cut short.
+            serve.main_job.add_command(command)
+    return serve.main_job
 
 
 def main() -> None:

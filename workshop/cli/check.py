@@ -1,14 +1,19 @@
 """Commands that test the learner's server, and help when it fails."""
 
-import typer
+import sys
+from pathlib import Path
 
-from workshop.cli.options import Dir, OptionalStep
+import click
 
-app = typer.Typer()
+from workshop.cli import options
+
+app = click.Group()
 
 
 @app.command()
-def check(step: OptionalStep = None, folder: Dir = None) -> None:
+@options.optional_step
+@options.folder
+def check(step: str | None, folder: Path | None) -> None:
     """Test your server over HTTP. The exit status is 0 only if every check passes."""
     from rich.console import Console
 
@@ -21,11 +26,12 @@ def check(step: OptionalStep = None, folder: Dir = None) -> None:
     else:
         report = checks.learner(folder, step)
     Console().print(report, soft_wrap=True)
-    raise typer.Exit(0 if report.ok else 1)
+    sys.exit(0 if report.ok else 1)
 
 
 @app.command()
-def hint(folder: Dir = None) -> None:
+@options.folder
+def hint(folder: Path | None) -> None:
     """Get a hint for the first check that fails. Ask again for more, up to the answer."""
     from workshop import checks
 

@@ -1,18 +1,22 @@
 """`workshop doctor`."""
 
+import sys
 import textwrap
+from pathlib import Path
 
-import typer
+import click
 
-from workshop.cli.options import Dir, Port
+from workshop.cli import options
 from workshop.printable import printable
 
-app = typer.Typer()
+app = click.Group()
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
 
 @app.command()
-def doctor(port: Port = None, folder: Dir = None) -> None:
+@options.port
+@options.folder
+def doctor(port: int | None, folder: Path | None) -> None:
     """Say what on this laptop would spoil the workshop, and the cure."""
     from workshop.doctor import examine
 
@@ -20,7 +24,7 @@ def doctor(port: Port = None, folder: Dir = None) -> None:
     for finding in examine(folder, port):
         failures += finding.level == "FAIL"
         lines = textwrap.wrap(printable(finding.text), 73, break_on_hyphens=False)
-        typer.secho(f"{finding.level:6}", fg=COLOURS[finding.level], nl=False)
-        typer.echo("\n      ".join(lines))
-    typer.echo(f"\n{failures} to put right." if failures else "\nThis laptop is ready.")
-    raise typer.Exit(1 if failures else 0)
+        click.secho(f"{finding.level:6}", fg=COLOURS[finding.level], nl=False)
+        click.echo("\n      ".join(lines))
+    click.echo(f"\n{failures} to put right." if failures else "\nThis laptop is ready.")
+    sys.exit(1 if failures else 0)

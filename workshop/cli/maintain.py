@@ -1,22 +1,23 @@
 """Commands for those who write the course."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command(hidden=True)
-def carry(
-    steps: Annotated[Path, typer.Argument(exists=True, file_okay=False)] = Path("steps"),
-    check: Annotated[bool, typer.Option("--check", help="Write nothing; fail on drift.")] = False,
-) -> None:
+@click.argument(
+    "steps", type=click.Path(exists=True, file_okay=False, path_type=Path), default="steps"
+)
+@click.option("--check", is_flag=True, help="Write nothing; fail on drift.")
+def carry(steps: Path, check: bool) -> None:
     """Copy each step's unchanged files forward from the step before."""
     import workshop.carry
 
     report = workshop.carry.carry(steps.resolve(), write=not check)
     print(report)
     if report.problems or (check and report.done):
-        raise typer.Exit(1)
+        sys.exit(1)

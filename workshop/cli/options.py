@@ -1,17 +1,18 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 STEP_HELP = "A step, as 6, 06, jwt or 06_jwt."
+# Whoever uses the path says what is wrong with it, and the cure.
+PATH = click.Path(readable=False, path_type=Path)
 
-Dir = Annotated[
-    Path | None, typer.Option("--dir", help="Your server's folder.", show_default="my_server")
-]
-Port = Annotated[
-    int | None,
-    typer.Option("--port", min=1, max=65535, help="The MCP server's port.", show_default="8000"),
-]
-OptionalStep = Annotated[str | None, typer.Argument(help=STEP_HELP, show_default=False)]
+folder = click.option("--dir", "folder", type=PATH, help="Your server's folder, if not my_server.")
+port = click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="PORT",
+    help="The MCP server's port, if not 8000.",
+)
+optional_step = click.argument("step", required=False, help=STEP_HELP)

@@ -2,15 +2,16 @@
 
 import os
 
-import typer
+import click
 
-from workshop.cli.options import OptionalStep
+from workshop.cli import options
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command(hidden=True)
-def outputs(step: OptionalStep = None) -> None:
+@options.optional_step
+def outputs(step: str | None) -> None:
     """Run one step's notebook, or every notebook, and store the outputs."""
     from workshop import course
     from workshop.outputs import regenerate

@@ -1,19 +1,22 @@
 """Commands that write a new folder: the course material, or the learner's own project."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from workshop.cli.options import Dir
+from workshop.cli import options
 
-app = typer.Typer()
+app = click.Group()
 
-Target = Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]
+new_folder = click.argument(
+    "target", type=options.PATH, metavar="DIR", help="A new or empty folder."
+)
 
 
 @app.command()
-def export(target: Target, folder: Dir = None) -> None:
+@new_folder
+@options.folder
+def export(target: Path, folder: Path | None) -> None:
     """Write your server as a standalone project, with tests and a Dockerfile."""
     import workshop.export
     from workshop.workspace import Workspace
@@ -22,7 +25,8 @@ def export(target: Target, folder: Dir = None) -> None:
 
 
 @app.command()
-def init(target: Target) -> None:
+@new_folder
+def init(target: Path) -> None:
     """Write the course material, for an install outside a checkout."""
     from workshop import bundled
 

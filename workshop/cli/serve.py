@@ -1,26 +1,25 @@
 """`workshop` and `workshop serve`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from workshop.cli.options import Dir, OptionalStep, Port
+from workshop.cli import options
 from workshop.errors import WorkshopError
 
-app = typer.Typer()
+app = click.Group()
 
 
-def main_job(
-    context: typer.Context,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URLs.")] = False,
-    port: Port = None,
-    folder: Dir = None,
-) -> None:
+@click.group(invoke_without_command=True)
+@click.option("--no-browser", is_flag=True, help="Only print the URLs.")
+@options.port
+@options.folder
+def main_job(no_browser: bool, port: int | None, folder: Path | None) -> None:
     """Learn to build a remote MCP server.
 
     With no command: start the services, your server and JupyterLab. Ctrl-C stops them all.
     """
-    if command := context.invoked_subcommand:
+    if command := click.get_current_context().invoked_subcommand:
         if no_browser or port or folder:
             raise WorkshopError(f"Options go after the command, as in `workshop {command} --help`.")
         return
@@ -30,7 +29,10 @@ def main_job(
 
 
 @app.command()
-def serve(step: OptionalStep = None, port: Port = None, folder: Dir = None) -> None:
+@options.optional_step
+@options.port
+@options.folder
+def serve(step: str | None, port: int | None, folder: Path | None) -> None:
     """Run your server and reload it at each save, or run a step's solution. Shows the traffic."""
     from workshop import course
     from workshop.live import jobs

@@ -1,18 +1,13 @@
 """The command that puts the core on a projector."""
 
-from typing import Annotated
+import click
 
-import typer
-
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def slides(
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print where the file is.")
-    ] = False,
-) -> None:
+@click.option("--no-browser", is_flag=True, help="Only print where the file is.")
+def slides(no_browser: bool) -> None:
     """Build the slides from the lessons, as one file that works offline, and open it."""
     import webbrowser
 

@@ -1,25 +1,27 @@
 """`workshop token`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from workshop.cli.options import Dir, Port
+from workshop.cli import options
 from workshop.embedded.accounts import DEFAULT_SCOPE
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def token(
-    user: Annotated[str, typer.Option(help="ada or grace.")] = "ada",
-    scope: Annotated[
-        list[str] | None,
-        typer.Option(help='As in "mcp:use notes:write".', show_default=DEFAULT_SCOPE),
-    ] = None,
-    port: Port = None,
-    folder: Dir = None,
-) -> None:
+@click.option("--user", default="ada", show_default=True, help="ada or grace.")
+@click.option(
+    "--scope",
+    multiple=True,
+    default=[DEFAULT_SCOPE],
+    show_default=True,
+    help='As in "mcp:use notes:write".',
+)
+@options.port
+@options.folder
+def token(user: str, scope: tuple[str, ...], port: int | None, folder: Path | None) -> None:
     """Print an access token for your running server, to use with curl or the Inspector."""
     from workshop import paths, runner, services
     from workshop.launcher import ports
@@ -33,6 +35,6 @@ def token(
     with services.connect(next(kinds, None)) as connected:
         if port:
             ports.require(port, connected.ports)
-        access_token = connected.token(url, user, " ".join(scope or [DEFAULT_SCOPE]))
+        access_token = connected.token(url, user, " ".join(scope))
     # As bytes, or on Windows a carriage return would follow it into $(workshop token).
-    typer.echo(access_token.encode())
+    click.echo(access_token.encode())

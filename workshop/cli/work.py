@@ -1,17 +1,18 @@
 """Commands that move the learner's folder through the course, and bring back earlier versions."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from workshop.cli.options import STEP_HELP, Dir, OptionalStep
+from workshop.cli import options
 from workshop.errors import WorkshopError
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def steps(folder: Dir = None) -> None:
+@options.folder
+def steps(folder: Path | None) -> None:
     """List the steps, their minutes, and where you are."""
     from workshop import course
     from workshop.workspace import Workspace
@@ -29,11 +30,10 @@ def steps(folder: Dir = None) -> None:
 
 
 @app.command()
-def reset(
-    step: Annotated[str, typer.Argument(help=STEP_HELP)],
-    solved: Annotated[bool, typer.Option("--solved", help="At its end, not its start.")] = False,
-    folder: Dir = None,
-) -> None:
+@click.argument("step", help=options.STEP_HELP)
+@click.option("--solved", is_flag=True, help="At its end, not its start.")
+@options.folder
+def reset(step: str, solved: bool, folder: Path | None) -> None:
     """Put your server at the start of a step. Your files are saved first."""
     from workshop.workspace import Workspace
 
@@ -41,7 +41,8 @@ def reset(
 
 
 @app.command("next")
-def next_step(folder: Dir = None) -> None:
+@options.folder
+def next_step(folder: Path | None) -> None:
     """Move on one step, and keep your own code."""
     from workshop.workspace import Workspace
 
@@ -49,7 +50,8 @@ def next_step(folder: Dir = None) -> None:
 
 
 @app.command()
-def undo(folder: Dir = None) -> None:
+@options.folder
+def undo(folder: Path | None) -> None:
     """Take back the last reset, next or restore. Repeat it to go further back."""
     from workshop.workspace import Workspace
 
@@ -57,14 +59,16 @@ def undo(folder: Dir = None) -> None:
 
 
 @app.command()
-def diff(step: OptionalStep = None, folder: Dir = None) -> None:
+@options.optional_step
+@options.folder
+def diff(step: str | None, folder: Path | None) -> None:
     """Show your code against the solution, or what a step changes."""
     from workshop.workspace import Workspace
 
     colours = {"+": "green", "-": "red", "@": "cyan"}
     same = "Your code is the same as the solution." if step is None else "It changes no file."
     for line in (Workspace(folder).diff(step) or same).removesuffix("\n").split("\n"):
-        typer.secho(line, fg=colours.get(line[:1]))
+        click.secho(line, fg=colours.get(line[:1]))
 
 
 @app.command("snapshots")
@@ -82,10 +86,9 @@ def list_snapshots() -> None:
 
 
 @app.command()
-def restore(
-    number: Annotated[int, typer.Argument(help="A number from `workshop snapshots`.")],
-    folder: Dir = None,
-) -> None:
+@click.argument("number", type=int, help="A number from `workshop snapshots`.")
+@options.folder
+def restore(number: int, folder: Path | None) -> None:
     """Bring back a saved version. What it replaces is saved first."""
     from workshop.workspace import Workspace
 
