@@ -74,6 +74,12 @@ def hints_of(step: course.Step) -> list[Hints]:
     return [value for value in _names(step).values() if isinstance(value, Hints)]
 
 
+def first_gap(step: course.Step) -> Hints | None:
+    """The gap whose check runs first, and so the one at which the step's starter fails."""
+    in_order = sorted(checks_of(step), key=lambda each: _rank(step, each, step))
+    return next((each.gap for each in in_order if each.gap), None)
+
+
 def applicable(step: course.Step, at: course.Step) -> list[tuple[course.Step, Check]]:
     """The checks up to `step` that hold for a server at step `at`, causes before consequences."""
     locked = _names(at).get("LOCKED", False)

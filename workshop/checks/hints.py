@@ -1,35 +1,39 @@
-"""Hints for the gap that the learner is stuck on, each one giving away more than the last."""
+"""The next hint for the learner's code as it is now, without running that code where possible."""
 
 import json
-import textwrap
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workshop import paths
-from workshop.checks import definition, running
-from workshop.checks.definition import Hints
-from workshop.checks.report import MEND, Result, wrap
-from workshop.course import Step
-from workshop.gaps import Gap
+from workshop.checks import verdicts
+from workshop.checks.verdicts import Ladder
+from workshop.errors import WorkshopError
+from workshop.live import files
 from workshop.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workshop.checks.report import Report
+
+ALL_PASS = Ladder(["All checks pass, so there is nothing to hint at. `workshop next` moves on."])
+UNANSWERED = ("none in time", "a closed connection")
 
 
 def hint(folder: Path | None = None) -> str:
     """The next hint for the first check that fails. The last one is the answer."""
-    report = running.learner(folder)
-    if report.failed is None:
-        return "All checks pass, so there is nothing to hint at. `workshop next` moves on."
-    workspace, failed = Workspace(folder), report.failed
-    hints = failed.gap or _for_broken_file(failed)
-    if hints is None:
-        return str(replace(report, advice=MEND))
-    level = _advance(f"{workspace.folder} {failed.step} {hints.file} {hints.number}")
-    text = _text(gap_of(failed.step, hints), hints, level)
-    return text if failed.gap else f"The server does not start. {_got(failed)}\n\n{text}"
+    workspace = Workspace(folder)
+    ladder = verdicts.latest(workspace.folder) or _untouched(workspace) or _checked(folder)
+    level = _advance(f"{workspace.folder} {ladder.gap}") if ladder.gap else 0
+    return ladder.texts[min(level, len(ladder.texts) - 1)]
 
 
-def gap_of(step: Step, hints: Hints) -> Gap:
-    return [gap for gap in step.gaps if gap.file == hints.file][hints.number - 1]
+def remember(folder: Path, stamps: files.Stamps, report: "Report") -> None:
+    """Save `hint` a run of the checks. `stamps` are from before the code was loaded."""
+    with suppress(WorkshopError):
+        if report.step == Workspace(folder).step:
+            verdicts.keep(folder, stamps, _ladder(report) if _repeatable(report) else None)
 
 
 def forget() -> None:
@@ -37,31 +41,42 @@ def forget() -> None:
     _memory().unlink(missing_ok=True)
 
 
-def _for_broken_file(failed: Result) -> Hints | None:
-    """For a server that does not start: the hints of the last gap above the line at fault."""
-    if failed.place is None:
+def _untouched(workspace: Workspace) -> Ladder | None:
+    """Where a step's starter fails is known without running it."""
+    stamps = files.scan(workspace.ensure().folder)
+    if not workspace.untouched:
         return None
-    file, line = failed.place
-    in_file = [hints for hints in definition.hints_of(failed.step) if hints.file == file]
-    in_file.sort(key=lambda hints: hints.number)
-    above = [hints for hints in in_file if gap_of(failed.step, hints).line <= line]
-    return above[-1] if above else None
+    from workshop.checks import definition, ladders
+
+    step = workspace.step
+    hints = definition.first_gap(step)
+    ladder = ladders.for_gap(step, hints) if hints else None
+    verdicts.keep(workspace.folder, stamps, ladder)
+    return ladder
 
 
-def _got(failed: Result) -> str:
-    return failed.failure.got if failed.failure else ""
+def _checked(folder: Path | None) -> Ladder:
+    from workshop.checks import running
+    from workshop.checks.report import MEND
+
+    report = running.learner(folder)
+    return _ladder(report) or Ladder([str(replace(report, advice=MEND))])
 
 
-def _text(gap: Gap, hints: Hints, level: int) -> str:
-    task = "\n".join(wrap(f"{gap.file}: {gap.task}"))
-    count = len(hints.texts)
-    if level >= count:
-        answer = textwrap.indent(textwrap.dedent(gap.solution), "    ").rstrip()
-        return f"{task}\n\nThe answer:\n\n{answer}"
-    text = f"Hint {level + 1} of {count}: {hints.texts[level]}"
-    following = "the answer" if level + 1 == count else "the next hint"
-    text = "\n".join(wrap(text))
-    return f"{task}\n\n{text}\n\nAsk again for {following}."
+def _ladder(report: "Report") -> Ladder | None:
+    from workshop.checks import ladders
+
+    return ladders.for_failure(report.failed) if report.failed else ALL_PASS
+
+
+def _repeatable(report: "Report") -> bool:
+    """False where the cause may lie outside the folder: a busy laptop, or a missing package."""
+    failed = report.failed
+    if failed is None or failed.failure is None:
+        return True
+    if failed.place:
+        return bool(re.search(r": (Syntax|Indentation|Tab|Name)Error: ", failed.failure.got))
+    return failed.failure.got not in UNANSWERED
 
 
 def _memory() -> Path:

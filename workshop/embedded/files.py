@@ -12,20 +12,22 @@ def private_folder(folder: Path) -> Path:
     return folder
 
 
-def write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes, durable: bool = True) -> None:
+    """`durable` waits for the disk, for what must also outlast a power cut."""
     handle, draft = tempfile.mkstemp(dir=private_folder(path.parent), suffix=".tmp")
     try:
         with open(handle, "wb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(handle)
+            if durable:
+                file.flush()
+                os.fsync(handle)
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: object) -> None:
-    write(path, json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n")
+def write_json(path: Path, value: object, durable: bool = True) -> None:
+    write(path, json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n", durable)
 
 
 def recall(path: Path) -> dict[str, Any]:

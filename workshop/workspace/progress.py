@@ -11,6 +11,7 @@ from pathlib import Path
 from workshop import tree
 from workshop.course import Step
 from workshop.gaps import Gap
+from workshop.workspace import contents
 
 
 def open_gaps(step: Step, folder: Path) -> list[Gap]:
@@ -27,6 +28,16 @@ def open_gaps(step: Step, folder: Path) -> list[Gap]:
         else:
             still_open += _open_in_code(own, tree.text(starters[name]), text)
     return still_open
+
+
+def untouched(step: Step, folder: Path) -> bool:
+    starter = step.files(solved=False)
+    # JupyterLab makes a checkpoint of a file as soon as it is opened.
+    names = {name for name in contents.names(folder) if ".ipynb_checkpoints/" not in name}
+    return names == starter.keys() and all(
+        tree.text((folder / name).read_bytes()) == tree.text(content)
+        for name, content in starter.items()
+    )
 
 
 def _key_is_open(gap: Gap, text: str) -> bool:

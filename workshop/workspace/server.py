@@ -49,6 +49,12 @@ class Workspace:
             f"{self._run('reset STEP')} mends it, and saves your files first."
         )
 
+    @property
+    def untouched(self) -> bool:
+        """Whether it holds its step's starter, and nothing else."""
+        with changing(self.folder):
+            return progress.untouched(self.step, self.folder)
+
     def ensure(self, step: Step | str | int | None = None) -> "Workspace":
         """Make the folder on first use, at the start of `step` or of the course."""
         with changing(self.folder):
