@@ -2,7 +2,7 @@ import shutil
 import subprocess
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from workshop import cli, tree
 from workshop.carry import carry

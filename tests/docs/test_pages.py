@@ -4,7 +4,6 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
-import typer
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
@@ -50,6 +49,6 @@ def test_the_readme_lists_every_step_and_every_page():
 
 
 def test_every_command_is_in_the_reference():
-    commands = typer.main.get_command(cli.build()).commands
+    commands = cli.build().commands
     shown = {name for name, command in commands.items() if not command.hidden}
     assert set(re.findall(r"`workshop (\w+)", text(ROOT / "docs/commands.md"))) == shown

@@ -2,7 +2,7 @@ import socket
 import time
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from workshop import cli, doctor
 from workshop.errors import WorkshopError

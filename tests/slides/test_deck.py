@@ -5,10 +5,10 @@ import webbrowser
 
 import pytest
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
-from typer.testing import CliRunner
 
 from workshop import cli, course, outputs, paths
 from workshop.errors import WorkshopError

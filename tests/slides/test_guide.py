@@ -4,7 +4,6 @@ import re
 
 import httpx
 import pytest
-import typer
 
 from tests.slides import guide
 from workshop import cli, paths
@@ -69,7 +68,7 @@ def test_in_60_minutes_a_step_that_is_typed_keeps_all_its_time():
 def test_every_command_that_the_guide_names_exists():
     named = set(re.findall(r"(?:`|uv run (?:--offline )?)workshop ([a-z]+)", guide.TEXT))
     assert "reset" in named
-    assert named <= typer.main.get_command(cli.build()).commands.keys()
+    assert named <= cli.build().commands.keys()
 
 
 def test_the_request_on_the_cheat_sheet_works_as_it_is_printed(solution):

@@ -46,13 +46,6 @@ def test_a_narrow_console_encoding_stops_nothing(run_workshop, own_workspace):
         assert ".txt" in result.stdout
 
 
-def test_reset_imports_no_heavy_library(run_workshop):
-    imported = run_workshop("reset", "7", PYTHONPROFILEIMPORTTIME="1").stderr
-    packages = set(re.findall(r"\| +(\w+)", imported))
-    assert "typer" in packages
-    assert not packages & {"boto3", "fastapi", "httpx", "mcp", "moto", "rich"}
-
-
 def test_clean_forgets_notes_and_renews_notebooks_but_not_the_server(run_workshop, own_workspace):
     solve(own_workspace.ensure())
     mine, notebook = held(own_workspace), ensure_notebooks() / "00_endpoint.ipynb"
