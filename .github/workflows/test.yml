@@ -53,7 +53,8 @@ jobs:
         with:
           init-shell: none
       - run: docker compose up --wait
-      - run: uv run --group real-services pytest --real-services
+      - run: sudo apt-get update && sudo apt-get install -y wrk
+      - run: uv run --group benchmark --group real-services pytest --real-services
       - if: failure()
         run: docker compose logs
 

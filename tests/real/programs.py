@@ -51,16 +51,22 @@ def node_env():
 
 def npm_package(spec):
     """The folder of an npm package, given as `name@version`. Its dependencies are beside it."""
-    name, _, version = spec.rpartition("@")
-    if not (name and version[:1].isdigit()):
-        raise ValueError(f"Pin {spec!r} to a version, as in name@1.2.3.")
+    return npm_modules(spec) / spec.rpartition("@")[0]
+
+
+def npm_modules(*specs):
+    """One `node_modules` folder that holds all these packages."""
+    for spec in specs:
+        name, _, version = spec.rpartition("@")
+        if not (name and version[:1].isdigit()):
+            raise ValueError(f"Pin {spec!r} to a version, as in name@1.2.3.")
 
     def install(folder):
         quietly = ["--ignore-scripts", "--no-audit", "--no-fund"]
         npm = conda_program(NODE, "npm")
-        _run(npm, "install", "--prefix", folder, *quietly, spec, env=node_env())
+        _run(npm, "install", "--prefix", folder, *quietly, *specs, env=node_env())
 
-    return installed(f"npm-{spec}", install) / "node_modules" / name
+    return installed("-".join(["npm", *specs]), install) / "node_modules"
 
 
 def maven_archive(coordinates):
