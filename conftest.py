@@ -1,11 +1,16 @@
 """What every test and notebook shares: a scratch home, so that no learner's folder is touched."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Without bytecode, each of the many processes would compile its libraries again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 pytest_plugins = [
     f"tests.plugins.{path.stem}"

@@ -12,6 +12,8 @@ from workshop.checks import hints, target
 from workshop.errors import WorkshopError
 from workshop.workspace import Workspace
 
+pytestmark = pytest.mark.preloaded
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -5,7 +5,9 @@ import pytest
 from tests.checks.editing import edited
 from workshop import checks, course, runner, tree
 from workshop.checks import definition
-from workshop.checks.hints import gap_of
+from workshop.checks.ladders import gap_of
+
+pytestmark = pytest.mark.preloaded
 
 STEPS = course.steps()
 each_step = pytest.mark.parametrize("step", STEPS, ids=str)
@@ -27,9 +29,11 @@ def objects(services):
 
 
 @each_step
-def test_the_solution_passes_and_leaves_the_buckets_as_they_were(step, solution, services):
-    server, before = solution(step.name), objects(services)
-    report = checks.run(step, step.server, server)
+@pytest.mark.cold
+def test_the_solution_passes_and_leaves_the_buckets_as_they_were(step, services):
+    before = objects(services)
+    with runner.solution(step) as server:
+        report = checks.run(step, step.server, server)
     assert report.ok, report
     assert objects(services) == before
 
@@ -41,6 +45,7 @@ def test_the_starter_starts_and_fails_in_the_same_words_every_time(step, tmp_pat
         report, again = (checks.run(step, tmp_path, server) for _ in range(2))
     assert not report.ok
     assert report.failed.step == step and report.failed.gap, report
+    assert report.failed.gap is definition.first_gap(step)  # `workshop hint` relies on it.
     assert report.failed.failure.likely
     assert str(report) == str(again)
     assert str(server.port) not in str(report)

@@ -30,6 +30,7 @@ class Recording(ScriptedModel):
         return super().receive(request)
 
 
+@pytest.mark.cold
 def test_the_model_gets_the_tools_and_the_results_but_never_the_token(run, server):
     token = server.services.token(server.url)
     script = [calling(("get-weather", {"city": "Napoli"})), saying("Ci sono 26 °C\x1b[2J 晴")]

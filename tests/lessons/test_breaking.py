@@ -8,6 +8,8 @@ from nbclient.exceptions import CellExecutionError
 from workshop import course, outputs, paths
 from workshop.lesson.source import edit
 
+pytestmark = pytest.mark.preloaded
+
 
 @pytest.mark.parametrize("step", course.steps(), ids=str)
 def test_breaking_a_step_fails_an_assert_in_its_notebook(step, tmp_path):

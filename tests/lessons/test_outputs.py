@@ -11,6 +11,8 @@ from workshop.errors import WorkshopError
 
 NOISY = """
 import os, random, uuid
+
+pytestmark = pytest.mark.preloaded
 print(f"http://127.0.0.1:{random.randint(30000, 60000)}", uuid.uuid4(), "drew", random.random())
 print(os.environ["WORD"])
 """

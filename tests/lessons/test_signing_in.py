@@ -20,6 +20,8 @@ from workshop.services import CLIENT_ID
 from workshop.signin import Browser
 from workshop.workspace import Workspace
 
+pytestmark = pytest.mark.preloaded
+
 PIECES = [
     "<script>run()</script>",
     "<style>p{color:red}</style>",

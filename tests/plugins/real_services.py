@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
-REAL_TESTS = Path(__file__).parents[1] / "real"
+TESTS = Path(__file__).parents[1]
+REAL_TESTS = TESTS / "real"
+# Tests in these folders reach Keycloak and MinIO only through the fixtures that are named.
+APART = [TESTS / name for name in ("course", "docs", "export", "services", "slides", "workspace")]
+SHARED_FIXTURES = {"services", "solution"}
 
 
 def pytest_addoption(parser):
@@ -35,17 +39,26 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.path.is_relative_to(REAL_TESTS):
             item.add_marker("real")
+        if config.getoption("real_services") and _takes_turns(item):
+            item.add_marker(pytest.mark.xdist_group("Keycloak and MinIO"))
     if not config.getoption("real_services"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("real")])
         items[:] = [item for item in items if not item.get_closest_marker("real")]
+
+
+def _takes_turns(item):
+    """There is one realm, with ten ports, and one pair of buckets. Their users get one worker."""
+    apart = any(map(item.path.is_relative_to, APART))
+    return not apart or not SHARED_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtestloop(session):
     """A hook and not a fixture, because notebooks need the services too and take no fixtures."""
     options = session.config.option
+    in_charge = not hasattr(session.config, "workerinput") and (session.items or options.tx)
     with contextlib.ExitStack() as cleanup:
-        if options.real_services and session.items and not options.collectonly:
+        if options.real_services and in_charge and not options.collectonly:
             _provide_services(session.config, cleanup)
         return (yield)
 

@@ -12,6 +12,8 @@ from workshop import signin
 from workshop.launcher.environment import without_proxy_for_loopback
 from workshop.services import DOCUMENT_URL
 
+pytestmark = pytest.mark.preloaded
+
 
 @pytest.fixture(autouse=True)
 def no_proxy(monkeypatch):

@@ -1,0 +1,69 @@
+"""With this folder on PYTHONPATH, a new Python hands its program over to a preloaded parent.
+
+It then stands in for the fork that runs the program: it passes signals on, ends with the same
+status, and takes the fork with it if it is killed. Any other program starts as usual.
+"""
+
+import os
+import sys
+
+PARENTS = {
+    "workshop.launcher.child": "server",
+    "workshop.embedded.host": "services",
+    "ipykernel_launcher": "kernel",
+}
+
+
+def hand_over(parent, program):
+    import json
+    import signal
+    import socket
+
+    listed = map(int, os.listdir("/proc/self/fd"))
+    descriptors = [number for number in listed if os.path.lexists(f"/proc/self/fd/{number}")]
+    first = os.getcwd() if sys.argv[0] == "-m" else os.path.dirname(os.path.abspath(program))
+    order = {
+        "program": program,
+        "argv": sys.argv,
+        "path": sys.path if sys.flags.safe_path else [first, *sys.path],
+        "cwd": os.getcwd(),
+        "env": dict(os.environ),
+        "descriptors": descriptors,
+        "dont_write_bytecode": sys.dont_write_bytecode,
+        "streams": {
+            name: [stream.encoding, stream.errors, stream.line_buffering or stream.write_through]
+            for name in ("stdin", "stdout", "stderr")
+            for stream in [getattr(sys, name)]
+        },
+    }
+    connection = socket.socket(socket.AF_UNIX)
+    connection.connect(os.path.join(os.environ["PRELOADED_PARENTS"], parent))
+    socket.send_fds(connection, [b"."], descriptors)
+    connection.sendall(json.dumps(order).encode() + b"\n")
+    for number in descriptors:  # Or a port would stay open after the server has closed it.
+        os.close(number)
+
+    answers = connection.makefile()
+    fork = int(answers.readline())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: os.kill(fork, number))
+    status = int(answers.readline())
+    if status < 0:
+        if -status != signal.SIGKILL:
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    os._exit(status)
+
+
+def main():
+    program = sys.orig_argv[-len(sys.argv)]
+    if sys.argv[0] == "-m" and program in PARENTS:
+        hand_over(PARENTS[program], program)
+    elif sys.argv[0].endswith(".py"):  # One of step 11's scripts.
+        hand_over("server", program)
+
+
+try:
+    main()
+except Exception as error:  # Python would ignore it, and run the program without its streams.
+    raise SystemExit(f"The preloaded parent failed: {error!r}") from error

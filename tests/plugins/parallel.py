@@ -1,0 +1,43 @@
+"""Files run side by side, each on one worker and in order. A single file runs with no workers."""
+
+from pathlib import Path
+
+import psutil
+import pytest
+
+MOST_WORKERS = 8  # Each one imports every test, and starts services of its own.
+
+# Begun first, so that no worker is left with one of them when the others have finished.
+LONGEST = [
+    "Keycloak and MinIO",
+    "tests/checks/test_mistakes.py",
+    "tests/lessons/test_breaking.py",
+]
+
+
+def pytest_xdist_auto_num_workers(config):
+    files = {argument.partition("::")[0] for argument in config.args}
+    one_file = len(files) == 1 and Path(*files).is_file()
+    if one_file or config.getoption("capture") == "no":
+        return 0
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    return min(cores + 2, MOST_WORKERS)  # Some are always waiting for a time-out.
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session):
+    """After pytest has ordered the tests of each file by their fixtures."""
+
+    def rank(item):
+        group = item.get_closest_marker("xdist_group").args[0]
+        return LONGEST.index(group) if group in LONGEST else len(LONGEST)
+
+    if hasattr(session.config, "workerinput"):
+        session.items.sort(key=rank)
