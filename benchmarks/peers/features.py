@@ -1,17 +1,13 @@
-"""A tool and a resource as the frameworks' own guides write them, for both peers."""
+"""The tool that is timed, for the Python peers."""
 
-import os
+from typing import Annotated
 
-import boto3
-
-s3 = boto3.client("s3", endpoint_url=os.environ["S3_ENDPOINT_URL"])
+from pydantic import Field, FiniteFloat
 
 
-async def add(a: float, b: float) -> float:
-    """Add two numbers."""
+async def add(
+    a: Annotated[FiniteFloat, Field(description="The first number.", strict=True)],
+    b: Annotated[FiniteFloat, Field(description="The second number.", strict=True)],
+) -> float:
+    """Add two numbers and return their sum, to about 15 significant digits."""
     return a + b
-
-
-def document(key: str) -> str:
-    """An object in the docs bucket."""
-    return s3.get_object(Bucket="docs", Key=key)["Body"].read().decode()
