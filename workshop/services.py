@@ -1,8 +1,8 @@
 """The authorization server and the storage that the steps rely on, embedded or external."""
 
 import os
-import ssl
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -63,6 +63,9 @@ class Services(ABC):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def warm(self, names: Iterable[str]) -> None:  # noqa: B027 (external ones are always ready)
+        """Say that a step's services, `storage` or `auth`, will soon be needed. Returns at once."""
+
     def env(self) -> dict[str, str]:
         """A server's settings for these services. It must inherit no other `AWS_*` variable."""
         return {
@@ -106,6 +109,8 @@ class Services(ABC):
 
     def fetch(self, url: str) -> "httpx.Response":
         """GET a published document, as the authorization server would."""
+        import ssl
+
         from workshop.wire import http_client
 
         with http_client(verify=ssl.create_default_context(cafile=self.ca_file)) as http:
@@ -136,6 +141,9 @@ class EmbeddedServices(Services):
         Each has `time`, `url`, `request_headers`, `status`, `headers` and `body`.
         """
         return list(self._hold.call("fetches"))
+
+    def warm(self, names: Iterable[str]) -> None:
+        self._hold.call("warm", list(names))
 
     def rotate_keys(self) -> None:
         self._hold.call("rotate_keys")

@@ -1,22 +1,23 @@
 """The background process. It lives for as long as somebody holds it."""
 
 import json
-import logging
 import os
 import secrets
 import sys
 import threading
-from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock
 
 from workshop.embedded import control, files, ports
+from workshop.embedded.deferred import Deferred
 from workshop.embedded.keys import KeyRing
 from workshop.embedded.tokens import Issuer
 
 if TYPE_CHECKING:
+    from starlette.types import ASGIApp, Receive, Scope, Send
+
     from workshop.embedded.oauth.provider import Provider
     from workshop.embedded.publisher import Publisher
     from workshop.embedded.s3.buckets import Buckets
@@ -26,65 +27,97 @@ S3_PORT = 8411
 HANDOVER_SECONDS = 30
 
 
-class Servers(NamedTuple):
-    buckets: "Buckets"
+class SignIn(NamedTuple):
     provider: "Provider"
-    publisher: "Publisher"
-    ca_file: Path
+    app: "ASGIApp"
 
 
 class Host:
-    """Listens at once and loads the servers afterwards, while the first holder gets on.
+    """Listens at once, and loads each server when it is first asked for or said to be needed."""
 
-    A request that comes early waits in its socket's queue.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, seeds: Path) -> None:
+        self._folder, self._seeds = folder, seeds
         self._oauth = ports.listen(folder, "issuer", ISSUER_PORT)
         self._s3 = ports.listen(folder, "s3", S3_PORT)
         self._issuer = Issuer(
             f"http://{ports.authority(self._oauth)}", KeyRing(folder / "keys.json")
         )
-        self._servers: Future[Servers] = Future()
+        self._storage = Deferred(self._serve_storage)
+        self._discovery = Deferred(self._serve_discovery)
+        self._sign_in = Deferred(self._load_sign_in)
+        self._certificates = Deferred(self._load_certificates)
+        self._publisher = Deferred(self._load_publisher)
+        self._storage.start_on_request(self._s3)
+        self._discovery.start_on_request(self._oauth)
 
     def calls(self) -> control.Calls:
-        servers = self._servers.result
+        publisher = self._publisher.get
         return {
             "describe": lambda: [
                 os.getpid(),
                 self._issuer.url,
                 f"http://{ports.authority(self._s3)}",
             ],
+            "warm": self._warm,
             "mint": self._issuer.mint,
             "bad_tokens": self._issuer.bad_tokens,
             "rotate_keys": self._issuer.keys.rotate,
-            "ca_file": lambda: str(servers().ca_file),
-            "publish": lambda file, name, port: servers().publisher.publish(Path(file), name, port),
-            "fetches": lambda: servers().publisher.fetches(),
+            "ca_file": lambda: str(self._certificates.get()[0]),
+            "publish": lambda file, name, port: publisher().publish(Path(file), name, port),
+            "fetches": lambda: publisher().fetches(),
             "forget": self._forget,
         }
 
-    def load_servers(self, seeds: Path) -> None:
-        from workshop.embedded.s3 import buckets, server
-
-        storage = buckets.Buckets(seeds, notes=self._folder.parent / "notes")
-        server.serve(storage, self._s3)
-
-        from workshop.embedded import certificates, publisher, web
-        from workshop.embedded.oauth import app, clients, provider
-
-        ca_file, certificate = certificates.ensure(self._folder)
-        known = clients.Clients(self._folder / "clients.json", ca_file)
-        oauth = provider.Provider(self._issuer, known)
-        web.serve(app.build(oauth), self._oauth)
-        self._servers.set_result(Servers(storage, oauth, publisher.Publisher(certificate), ca_file))
+    def _warm(self, services: list[str]) -> None:
+        if "auth" in services:
+            self._discovery.start()
+        if "storage" in services:
+            self._storage.start()
+        if "auth" in services:
+            self._sign_in.start()
 
     def _forget(self) -> None:
-        servers = self._servers.result()
-        servers.provider.forget()
+        self._sign_in.get().provider.forget()
         self._issuer.keys.reset()
-        servers.buckets.reset()
+        self._storage.get().reset()
+
+    def _serve_storage(self) -> "Buckets":
+        from workshop.embedded.s3 import buckets, server
+
+        storage = buckets.Buckets(self._seeds, notes=self._folder.parent / "notes")
+        server.serve(storage, self._s3)
+        return storage
+
+    def _serve_discovery(self) -> "ASGIApp":
+        from starlette.concurrency import run_in_threadpool
+
+        from workshop.embedded import web
+        from workshop.embedded.oauth import discovery
+
+        async def sign_in(scope: "Scope", receive: "Receive", send: "Send") -> None:
+            part = self._sign_in.loaded or await run_in_threadpool(self._sign_in.get)
+            await part.app(scope, receive, send)
+
+        app = discovery.build(self._issuer, sign_in)
+        web.serve(app, self._oauth)
+        return app
+
+    def _load_sign_in(self) -> SignIn:
+        from workshop.embedded.oauth import app, clients, provider
+
+        known = clients.Clients(self._folder / "clients.json", self._certificates.get()[0])
+        oauth = provider.Provider(self._issuer, known)
+        return SignIn(oauth, app.build(oauth))
+
+    def _load_certificates(self) -> tuple[Path, Path]:
+        from workshop.embedded import certificates
+
+        return certificates.ensure(self._folder)
+
+    def _load_publisher(self) -> "Publisher":
+        from workshop.embedded import publisher
+
+        return publisher.Publisher(self._certificates.get()[1])
 
 
 def _announce(folder: Path, holders: control.Holders, calls: control.Calls) -> None:
@@ -99,20 +132,11 @@ def _announce(folder: Path, holders: control.Holders, calls: control.Calls) -> N
         sys.stdin.read()
 
 
-def _load_or_exit(host: Host, seeds: Path) -> None:
-    try:
-        host.load_servers(seeds)
-    except Exception:
-        logging.exception("The servers did not start")
-        os._exit(1)
-
-
 def main(folder: Path, seeds: Path) -> None:
     # A predecessor may be on its way out, with the ports still in its hands.
     with FileLock(folder / "host.lock", timeout=HANDOVER_SECONDS):
-        host, holders = Host(folder), control.Holders()
+        host, holders = Host(folder, seeds), control.Holders()
         _announce(folder, holders, host.calls())
-        threading.Thread(target=_load_or_exit, args=(host, seeds), daemon=True).start()
         holders.wait_until_none()
         # All that must last is on disk already. This frees the lock and the ports together.
         os._exit(0)

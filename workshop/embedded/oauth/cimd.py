@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import AnyUrl, BaseModel, Field, ValidationError
 
 from workshop.embedded.oauth.client import Client, ClientRefused, check_redirect_is_safe
+from workshop.embedded.oauth.discovery import GRANT_TYPES
 
-GRANT_TYPES = ["authorization_code", "refresh_token"]
 PRIVATE_KEY_MEMBERS = {"d", "p", "q", "dp", "dq", "qi", "oth", "k", "priv"}
 
 
