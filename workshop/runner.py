@@ -7,8 +7,8 @@ from pathlib import Path
 
 from workshop import course, paths
 from workshop.launcher import Server, StartError, environment, launch
-from workshop.launcher.server import START_SECONDS, endpoint
-from workshop.live import files, record
+from workshop.launcher.server import START_SECONDS, endpoint, once_started
+from workshop.live import borrowing, files, record
 from workshop.services import Services, connect
 from workshop.workspace import Workspace
 
@@ -32,12 +32,20 @@ def start(
     env: Mapping[str, str] | None = None,
     services: Services | None = None,
 ) -> Server:
-    """Run any folder as the given step. Services that it connects are released when it stops."""
+    """Run any folder as the given step. Services that it connects are released when it stops.
+
+    Its process is a warm one from a running `workshop`, if there is any, and otherwise a new one.
+    """
     with ExitStack() as held:
         if services is None and step.services:
             services = held.enter_context(connect())
         any_port = "auth" not in step.services
-        server = launch(folder, services=services, port=port, env=env, any_port=any_port)
+        allowed = services.ports if services and not any_port else None
+        folder, settings = Path(folder).resolve(), services.env() if services else {}
+        if loan := borrowing.borrow(folder, port, allowed, {**settings, **(env or {})}):
+            server = once_started(loan, folder, loan.port, services)
+        else:
+            server = launch(folder, services=services, port=port, env=env, any_port=any_port)
         server.held.push(held.pop_all())
     return server
 

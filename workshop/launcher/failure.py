@@ -1,11 +1,12 @@
 """Why a server did not start, told by the learner's own file and line."""
 
 import linecache
+import os
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from workshop.errors import WorkshopError
 
@@ -50,3 +51,9 @@ def explain(error: BaseException, folder: Path) -> StartError:
     elif isinstance(error, SystemExit):
         reason = error.code if isinstance(error.code, str) else "The code called sys.exit()."
     return locate(reason[:1000], places, folder)
+
+
+def report(error: StartError, emit: Callable[..., None]) -> NoReturn:
+    """In the server process: tell the parent, and end."""
+    emit("failed", error=error.fields())
+    os._exit(1)

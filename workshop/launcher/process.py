@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,60 +15,32 @@ from typing import Any
 
 from workshop.launcher import environment, tether
 from workshop.launcher.failure import StartError
+from workshop.launcher.handover import Handover
 
 Event = dict[str, Any]
 LOG_LINES = 5000
 LONGEST_LINE = 65536
 
 
-class Process:
-    """It imports the libraries named in `warm`, then waits to be told which folder to serve.
+class Handle(ABC):
+    """A server process, as its events tell of it. It is this process's child, or a borrowed one.
 
-    `observer` is called, on another thread, with each event: log, exchange, wrote, started, ended.
+    `settled` is set when it is serving, or when `failure` says why it is not.
     """
 
-    def __init__(
-        self,
-        listener: socket.socket,
-        warm: Sequence[str] = (),
-        observer: Callable[["Process", Event], None] | None = None,
-    ) -> None:
-        self._listener = listener
-        self._observer = observer
-        # Events share a pipe with what the server prints, so that the two stay in order.
-        self._mark = secrets.token_hex(8)
-        self._lines: deque[str] = deque(maxlen=LOG_LINES)
-        self._greeted = threading.Event()
+    def __init__(self) -> None:
+        self.pid = 0
         self.settled = threading.Event()
         self.failure: StartError | None = None
-        self._popen = tether.spawn(
-            "workshop.launcher.child", [self._mark, *warm], environment.base(), [listener.fileno()]
-        )
-        self.pid = self._popen.pid
-        self._reader = threading.Thread(target=self._read, daemon=True)
-        self._reader.start()
-
-    def serve(self, folder: Path, env: Mapping[str, str]) -> None:
-        """Start serving. `settled` is set when that has worked, or `failure` says why not."""
-        handle: int | str = self._listener.fileno()
-        if sys.platform == "win32":
-            self._greeted.wait()  # A venv's python.exe is a stub: the real process has another id.
-            with contextlib.suppress(OSError):
-                handle = self._listener.share(self.pid).hex()
-        watched = self._observer is not None
-        self._tell({"folder": str(folder), "env": dict(env), "socket": handle, "watched": watched})
+        self._ended = threading.Event()
+        self._lines: deque[str] = deque(maxlen=LOG_LINES)
 
     @property
     def running(self) -> bool:
-        return self._popen.poll() is None
+        return not self._ended.is_set()
 
     def log(self) -> str:
         return "".join(f"{line}\n" for line in self._lines.copy())
-
-    def wait(self, timeout: float | None = None) -> int:
-        status = self._popen.wait(timeout)
-        self._reader.join(1)
-        return status
 
     def ask_to_stop(self) -> None:
         """What SIGTERM does, on Windows too."""
@@ -75,14 +48,113 @@ class Process:
 
     def stop(self, patience: float) -> None:
         self.ask_to_stop()
-        try:
-            self.wait(patience)
-        except subprocess.TimeoutExpired:
+        if not self._wait(patience):
             self.kill()
+
+    @abstractmethod
+    def kill(self) -> None:
+        """End it at once, and wait for that."""
+
+    @abstractmethod
+    def _tell(self, order: object) -> None: ...
+
+    def _wait(self, seconds: float) -> bool:
+        return self._ended.wait(seconds)
+
+    def _handle(self, event: Event) -> None:
+        match event["kind"]:
+            case "log":
+                self._lines.append(event["text"])
+            case "failed":
+                self.failure = StartError(**event["error"])
+            case "started":
+                self.pid = event["pid"]
+                self.settled.set()
+            case "ended":
+                self.failure = self.failure or StartError(event["reason"])
+                self._ended.set()
+                self.settled.set()
+
+
+Observer = Callable[["Process", Event], None]
+
+
+class Process(Handle):
+    """It imports the libraries that the folders need, then waits to be told which one to serve."""
+
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        super().__init__()
+        self._observers: list[Observer] = []
+        self._ending: Event | None = None
+        self._watching = threading.Lock()
+        self._asked, self._prepared = 1, 0
+        self._greeted = threading.Event()
+        # Events share a pipe with what the server prints, so that the two stay in order.
+        self._mark = secrets.token_hex(8)
+        self._handover = Handover()
+        arguments = [self._mark, self._handover.argument, *map(str, folders)]
+        self._popen = tether.spawn(
+            "workshop.launcher.child", arguments, environment.base(), self._handover.inherited
+        )
+        self._handover.spawned()
+        self.pid = self._popen.pid
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def watch(self, observer: Observer) -> None:
+        """It is called, on another thread, with each event from now on, and always with the last.
+
+        The kinds are prepared, log, exchange, wrote, failed, started and ended.
+        """
+        with self._watching:
+            self._observers = [*self._observers, observer]
+            missed = self._ending
+        if missed:
+            observer(self, missed)
+
+    def prepare(self, folders: Sequence[Path]) -> None:
+        """Get ready for these folders as well."""
+        self._asked += 1
+        self._tell({"prepare": [str(folder) for folder in folders]})
+
+    @property
+    def ready(self) -> bool:
+        return self._prepared == self._asked
+
+    def pause(self, paused: bool) -> None:
+        """Hold up its preparations, or let them go on."""
+        self._tell("pause" if paused else "resume")
+
+    def serve(
+        self, folder: Path, listener: socket.socket, env: Mapping[str, str], watched: bool = False
+    ) -> None:
+        """Serve with exactly these variables. Keep the listener open until it has settled.
+
+        A watched server also reports its traffic and the files that it writes.
+        """
+        if sys.platform == "win32":
+            self._greeted.wait()  # A venv's python.exe is a stub: the real process has another id.
+        with contextlib.suppress(OSError):  # It has ended, which `_read` reports.
+            sent = self._handover.send(listener, self.pid)
+            variables = {**env, **tether.ENCODING}
+            self._tell(
+                {"folder": str(folder), "env": variables, "socket": sent, "watched": watched}
+            )
+
+    @property
+    def running(self) -> bool:
+        return self._popen.poll() is None
 
     def kill(self) -> None:
         self._popen.kill()
-        self.wait()
+        self._wait(None)
+
+    def _wait(self, seconds: float | None) -> bool:
+        try:
+            self._popen.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return False
+        self._ended.wait(1)  # For its last lines. A program that it started may keep the pipe open.
+        return True
 
     def _tell(self, order: object) -> None:
         assert self._popen.stdin
@@ -92,7 +164,7 @@ class Process:
 
     def _read(self) -> None:
         assert self._popen.stdout
-        with contextlib.suppress(BrokenPipeError), self._popen:
+        with contextlib.suppress(BrokenPipeError), contextlib.closing(self._handover), self._popen:
             while line := self._popen.stdout.readline(LONGEST_LINE):
                 text, mark, event = line.decode(errors="replace").partition(self._mark)
                 if text:
@@ -100,21 +172,21 @@ class Process:
                 if mark:
                     with contextlib.suppress(json.JSONDecodeError):  # Killed halfway through.
                         self._handle(json.loads(event))
-        status = self._popen.wait()
-        self.failure = self.failure or StartError(f"The server's process ended (status {status}).")
+        reason = f"The server's process ended (status {self._popen.wait()})."
         self._greeted.set()
-        self._handle({"kind": "ended"})
+        self._handle({"kind": "ended", "reason": reason})
 
     def _handle(self, event: Event) -> None:
-        match event["kind"]:
-            case "log":
-                self._lines.append(event["text"])
-            case "hello":
-                self.pid = event["pid"]
-                self._greeted.set()
-            case "failed":
-                self.failure = StartError(**event["error"])
-            case "started" | "ended":
-                self.settled.set()
-        if self._observer:
-            self._observer(self, event)
+        super()._handle(event)
+        with self._watching:
+            match event["kind"]:
+                case "hello":
+                    self.pid = event["pid"]
+                    self._greeted.set()
+                case "prepared":
+                    self._prepared += 1
+                case "ended":
+                    self._ending = event
+            observers = self._observers
+        for observer in observers:
+            observer(self, event)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from workshop.launcher import ports
+from workshop.launcher import environment, ports
 from workshop.launcher.failure import StartError
-from workshop.launcher.process import Process
+from workshop.launcher.process import Handle, Process
 
 if TYPE_CHECKING:
     from workshop.services import Services
@@ -32,7 +32,7 @@ class Server:
     port: int
     pid: int
     services: "Services | None" = None
-    process: Process | None = field(default=None, repr=False)
+    process: Handle | None = field(default=None, repr=False)
     held: ExitStack = field(default_factory=ExitStack, repr=False)
 
     @property
@@ -88,15 +88,19 @@ def launch(
     """
     folder = Path(folder).resolve()
     with ports.choose(port, services.ports if services and not any_port else None) as listener:
-        port = ports.number(listener)
-        process = Process(listener)
-        try:
-            process.serve(folder, settings(port, services, env or {}))
-            if not process.settled.wait(START_SECONDS):
-                raise StartError(f"The server did not start within {START_SECONDS} seconds.")
-            if process.failure:
-                raise process.failure
-        except BaseException:
-            process.kill()
-            raise
+        port, process = ports.number(listener), Process()
+        process.serve(folder, listener, environment.base() | settings(port, services, env or {}))
+        return once_started(process, folder, port, services)
+
+
+def once_started(process: Handle, folder: Path, port: int, services: "Services | None") -> Server:
+    """Wait for a process that was told to serve. If it does not, it is ended."""
+    try:
+        if not process.settled.wait(START_SECONDS):
+            raise StartError(f"The server did not start within {START_SECONDS} seconds.")
+        if process.failure:
+            raise process.failure
+    except BaseException:
+        process.kill()
+        raise
     return Server(folder, port, process.pid, services, process)

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+ENCODING = {"PYTHONIOENCODING": "utf-8:backslashreplace"}
+
 
 def spawn(
     module: str, arguments: Sequence[str], env: dict[str, str], inherit: Sequence[int] = ()
@@ -24,7 +26,7 @@ def spawn(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=Path(sys.executable).parent,  # Windows cannot replace a folder that a process is in.
-        env={**env, "PYTHONIOENCODING": "utf-8:backslashreplace"},
+        env=env | ENCODING,
         pass_fds=inherit,
         start_new_session=True,
         creationflags=flags,

@@ -2,13 +2,15 @@
 
 import ast
 import contextlib
-import gc
 import importlib
 import pkgutil
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 SERVING = [
+    "workshop.launcher.serving",
     "uvicorn.lifespan.on",
     "uvicorn.loops.auto",
     "uvicorn.protocols.http.auto",
@@ -62,7 +64,6 @@ REHEARSALS = {
 
 
 def up(names: Sequence[str], until: Callable[[], bool]) -> None:
-    gc.disable()
     for name in dict.fromkeys(names):
         if until():
             break
@@ -70,5 +71,23 @@ def up(names: Sequence[str], until: Callable[[], bool]) -> None:
             importlib.import_module(name.partition(":")[0])
             pkgutil.resolve_name(name)
             REHEARSALS.get(name, lambda: None)()
-    gc.freeze()
-    gc.enable()
+
+
+class Brake:
+    """Within its `with` block, the next import waits until `off` is set.
+
+    A low priority would not do: macOS and Linux let no ordinary process raise its own again.
+    """
+
+    def __init__(self) -> None:
+        self.off = threading.Event()
+        self.off.set()
+
+    def find_spec(self, *wanted: object, **how: object) -> None:
+        self.off.wait()
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *exception: object) -> None:
+        sys.meta_path.remove(self)

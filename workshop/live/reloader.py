@@ -8,25 +8,24 @@ import queue
 import socket
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from workshop import course, workspace
 from workshop.errors import WorkshopError
-from workshop.launcher import Server, StartError, environment, ports, warm
+from workshop.launcher import Server, StartError, environment, ports
 from workshop.launcher.exchange import redact
 from workshop.launcher.process import Event, Process
 from workshop.launcher.server import settings
 from workshop.live import files, record
 from workshop.live.checking import Checker
+from workshop.live.lending import Lender
 from workshop.live.spares import RETIRE_SECONDS, Spares
 from workshop.live.standin import StandIn
 from workshop.live.view import View
 from workshop.services import Services, connect
 
-SPARES = 3  # One takes seconds to get ready, and saves come in bursts.
 PATIENCE_SECONDS = 4  # How long a request waits for code that is still loading.
-HEAD_START_SECONDS = 0.25  # The learner's first request comes before new spares and the checks.
 LOG_BYTES = 1_000_000
 
 
@@ -37,7 +36,11 @@ class Reloader:
         self, folder: Path, listener: socket.socket, view: View, solution: course.Step | None = None
     ) -> None:
         self.folder, self.port = folder, ports.number(listener)
-        self._view, self._solution = view, solution
+        self._listener, self._view, self._solution = listener, view, solution
+        self._spares = Spares(folder)
+        self._first: Process | None = self._spares.take(folder)  # It imports while others start.
+        self._connecting = threading.Lock()
+        self._go = self._crashed = False
         self._step: course.Step | None = None
         self._services: Services | None = None
         self._process: Process | None = None
@@ -45,21 +48,24 @@ class Reloader:
         self._since = 0.0
         self._events: queue.SimpleQueue[tuple[Process | None, Event]] = queue.SimpleQueue()
         self._held = ExitStack()
-        self._standin, self._checker = StandIn(listener), Checker(view)
-        self._spares = Spares(listener, self._observe, 0 if solution else SPARES)
+        self._standin, self._checker = StandIn(listener), Checker(view, self._spares)
         self._record = record.Record(self.port, solution=solution is not None)
         self._location = record.location(f"solution on {self.port}" if solution else folder)
         self._log = self._location.with_suffix(".log")
         self._record.write(self._location)
 
     def services(self) -> Services:
-        if self._services is None:
-            self._services = self._held.enter_context(connect())
-            self._record.services = self._services.kind
-        return self._services
+        with self._connecting:
+            if self._services is None:
+                self._services = self._held.enter_context(connect())
+                self._record.services = self._services.kind
+            return self._services
 
-    def run(self) -> None:
-        """Until KeyboardInterrupt. A solution that cannot start raises."""
+    def run(self, after: threading.Event | None = None) -> None:
+        """Until KeyboardInterrupt. A solution that cannot start raises.
+
+        Only the server itself is started before `after` is set: spares and checks wait for that.
+        """
         stop = threading.Event()
         watching = (self.folder, lambda: self._observe(None, {"kind": "look"}), stop)
         watcher = threading.Thread(target=files.watch, args=watching, daemon=True)
@@ -67,6 +73,7 @@ class Reloader:
         self._held.callback(watcher.join, 1)
         self._held.callback(stop.set)
         self._look()
+        threading.Thread(target=self._go_after, args=(after,), daemon=True).start()
         while True:
             with suppress(queue.Empty):  # On Windows, a wait with no limit is deaf to Ctrl-C.
                 self._handle(*self._events.get(timeout=0.5))
@@ -82,6 +89,11 @@ class Reloader:
             if process:
                 process.stop(RETIRE_SECONDS)
 
+    def _go_after(self, event: threading.Event | None) -> None:
+        if event:
+            event.wait()
+        self._observe(None, {"kind": "go"})
+
     def _observe(self, process: Process | None, event: Event) -> None:
         self._events.put((process, event))
 
@@ -89,8 +101,9 @@ class Reloader:
         match event["kind"]:
             case "look":
                 self._look()
-            case "answered" if process is self._process:
-                self._prepare()
+            case "go":
+                self._go = True
+                self._follow_up()
             case "exchange":
                 self._view.exchange(event)
             case "wrote" if not event["file"].endswith(".py"):
@@ -126,15 +139,20 @@ class Reloader:
         with workspace.settled():
             self._record.stamps = files.scan(self.folder)
             step = self._solution or workspace.Workspace(self.folder).step
-        if step != self._step:
+        if moved := step != self._step:
             self._step, self._saved = step, []
         services = self.services() if step.services else None
         if services and "auth" in step.services:
             ports.require(self.port, services.ports)
         own = {} if self._solution else environment.learners_own()
         self._log.write_bytes(b"")
-        self._process = self._spares.take()
-        self._process.serve(self.folder, settings(self.port, services, own))
+        first, self._first = self._first, None
+        self._process = first or self._spares.take(self.folder, familiar=not moved)
+        self._process.watch(self._observe)
+        env = environment.base() | settings(self.port, services, own)
+        self._process.serve(self.folder, self._listener, env, watched=True)
+        if moved:
+            self._spares.moved()
 
     def _started(self, process: Process) -> None:
         assert self._step
@@ -143,36 +161,48 @@ class Reloader:
         saved = f"{', '.join(self._saved[:3])} saved: " if self._saved else ""
         took = time.monotonic() - self._since
         self._view.heading(f"{saved}{self._step} is up ({took:.2f} s)", "green")
-        self._publish()
+        self._follow_up()
 
     def _failed(self, error: StartError) -> None:
         if self._solution:
             raise error
-        what = "does not start" if self._record.loading else "has crashed"
+        self._crashed = not self._record.loading
+        what = "has crashed" if self._crashed else "does not start"
         self._process = None
         self._standin.answer(redact(f"Your server {what}. {error}"))
         self._settle(0, error)
         self._view.heading(f"Your server {what}", "red")
         self._view.say(str(error), "bold")
         self._view.say("Save a file to try again.")
+        self._follow_up()
 
     def _settle(self, pid: int, error: StartError | None) -> None:
         self._record.loading, self._record.pid = False, pid
         self._record.error = error.fields() if error else None
         self._record.write(self._location)
-        if not self._solution:
-            later = (self._process, {"kind": "answered"})
-            threading.Timer(HEAD_START_SECONDS, self._observe, later).start()
 
-    def _prepare(self) -> None:
-        """Get ready for the next save or step, and check this one."""
-        ahead = course.after(self._step) if self._step else None
-        folders = [self.folder, *([ahead.server] if ahead else [])]
-        self._spares.refill([name for each in folders for name in warm.libraries(each)])
-        if self._step and self._process:
-            process, services = self._process, self._services if self._step.services else None
+    def _follow_up(self) -> None:
+        """All that can wait until the server has loaded, or has failed to."""
+        if not self._go or self._record.loading:
+            return
+        if self._process:
+            self._publish()
+        if self._solution:
+            return
+        if not self._spares.kept:
+            self._spares.keep([step.server for step in course.steps()])
+            with suppress(OSError):  # Then notebooks and checks start processes of their own.
+                self._held.enter_context(closing(Lender(self.folder, self._spares)))
+        self._check()
+
+    def _check(self) -> None:
+        step, process, stamps = self._step, self._process, self._record.stamps
+        if step and process:
+            services = self._services if step.services else None
             server = Server(self.folder, self.port, process.pid, services, process)
-            self._checker.check(self._step, server, lambda: self._process is process)
+            self._checker.check(step, server, stamps, lambda: self._process is process)
+        elif step and self._record.error and not self._crashed:
+            self._checker.not_started(step, self.folder, stamps, StartError(**self._record.error))
 
     def _publish(self) -> None:
         if self._services and (document := self.folder / "client.json").is_file():
