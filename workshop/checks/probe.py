@@ -16,7 +16,7 @@ from workshop.checks.diagnosis import diagnose
 from workshop.checks.quoting import quote
 from workshop.checks.reply import Reply
 from workshop.checks.report import Failure
-from workshop.checks.target import Target, unique
+from workshop.checks.target import Attempt, Target, unique
 from workshop.wire import Json
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Probe:
     """The server under test, as one caller sees it. Once it asks for a token, that is ada."""
 
     target: Target
+    attempt: Attempt
     era: str = wire.MODERN
     token: str | None = None
     token_label: str = ""
@@ -90,7 +91,7 @@ class Probe:
     def send(self, method: str, params: Json | None = None, **options: Any) -> Reply:
         """Send one MCP request. The options are those of `wire.Endpoint.build`."""
         endpoint = wire.Endpoint(
-            self.url, self.token, self.era, self.capabilities, self.target.http
+            self.url, self.token, self.era, self.capabilities, self.attempt.http
         )
         sent = f"{method} {quote(params)}" if params else method
         if self.era != wire.MODERN:
@@ -162,7 +163,7 @@ class Probe:
     # Plain HTTP.
 
     def get(self, path: str) -> Reply:
-        request = self.target.http.build_request("GET", httpx.URL(self.url).join(path))
+        request = self.attempt.http.build_request("GET", httpx.URL(self.url).join(path))
         return self._exchange(request, f"GET {path}")
 
     def post(self, body: object, path: str = "/mcp") -> Reply:
@@ -172,7 +173,7 @@ class Probe:
         if self.token is not None:
             headers["Authorization"] = f"Bearer {self.token}"
         url = httpx.URL(self.url).join(path)
-        request = self.target.http.build_request("POST", url, content=content, headers=headers)
+        request = self.attempt.http.build_request("POST", url, content=content, headers=headers)
         return self._exchange(request, f"POST {path} {quote(content)}")
 
     def _exchange(self, request: httpx.Request, sent: str) -> Reply:
@@ -180,19 +181,26 @@ class Probe:
             sent += f"\nwith {self.token_label}"
         server, before = self.target.server, self.target.server.log()
         try:
-            response = self.target.http.send(request)
-        except httpx.TimeoutException:
-            likely = "The code waits for something, or is in a loop that never ends."
-            raise Failure(sent, "an answer", "none in time", likely) from None
-        except httpx.TransportError:
-            likely = "The server stopped, or was reloading. Run the check again."
-            raise Failure(sent, "an answer", "a closed connection", likely) from None
+            response = self.attempt.http.send(request)
+        except httpx.TransportError as error:
+            self.attempt.unanswered = True
+            raise _unanswered(sent, error) from None
 
         def explain(reply: Reply, guess: str) -> str:
+            if self.attempt.hasty:
+                return guess
             return diagnose(reply, guess, self.folder, lambda: server.log().removeprefix(before))
 
-        self.target.latest = Reply(sent, response, explain)
-        return self.target.latest
+        self.attempt.latest = Reply(sent, response, explain)
+        return self.attempt.latest
+
+
+def _unanswered(sent: str, error: httpx.TransportError) -> Failure:
+    if isinstance(error, httpx.TimeoutException):
+        likely = "The code waits for something, or is in a loop that never ends."
+        return Failure(sent, "an answer", "none in time", likely)
+    likely = "The server stopped, or was reloading. Run the check again."
+    return Failure(sent, "an answer", "a closed connection", likely)
 
 
 def _letters(name: str) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import secrets
+import threading
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
 import httpx
 
@@ -17,9 +19,13 @@ from workshop.services import EmbeddedServices, Services, connect
 
 USER_AGENT = "workshop-check"
 TIMEOUT_SECONDS = 15
+HASTY_SECONDS = 3
+
+T = TypeVar("T")
 
 # Making a client takes as long as the checks that use it, so the last one is kept between runs.
 _s3_clients: dict[str, Any] = {}
+_s3_lock = threading.Lock()
 
 
 def unique() -> str:
@@ -27,69 +33,92 @@ def unique() -> str:
     return f"check-{secrets.token_hex(6)}"
 
 
+def s3_client(services: Services) -> Any:
+    with _s3_lock:
+        if services.s3_url not in _s3_clients:
+            _s3_clients.clear()
+            _s3_clients[services.s3_url] = services.s3()
+        return _s3_clients[services.s3_url]
+
+
+@dataclass
+class Attempt:
+    """One go at one check. A `hasty` one shares the server, and says only whether it passed."""
+
+    hasty: bool
+    latest: Reply | None = None
+    unanswered: bool = False
+
+    def __post_init__(self) -> None:
+        # uvicorn closes a connection after a crash, and a request that races with that is lost.
+        connection = "keep-alive" if self.hasty else "close"
+        self.http: httpx.Client = wire.http_client(
+            headers={"User-Agent": USER_AGENT, "Connection": connection},
+            timeout=min(HASTY_SECONDS, TIMEOUT_SECONDS) if self.hasty else TIMEOUT_SECONDS,
+        )
+
+
 class Target:
-    """Everything that it opens is closed with `held`."""
+    """Everything that it opens is closed with `held`. Checks on several threads can share it."""
 
     def __init__(self, step: Step, server: Server, held: ExitStack) -> None:
         self.step, self.server, self.held = step, server, held
-        self.latest: Reply | None = None
-        self._tokens: dict[tuple[str, str], str] = {}
-        self._copies: dict[frozenset[tuple[str, str]], Target] = {}
         self.name = unique()
+        self._made: dict[Hashable, object] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
 
-    @cached_property
-    def http(self) -> httpx.Client:
-        # uvicorn closes a connection after a crash, and a request that races with that is lost.
-        headers = {"User-Agent": USER_AGENT, "Connection": "close"}
-        return self.held.enter_context(wire.http_client(headers=headers, timeout=TIMEOUT_SECONDS))
-
-    @cached_property
+    @property
     def services(self) -> Services:
-        return self.server.services or self.held.enter_context(connect())
+        given = self.server.services
+        return given or self._once("services", lambda: self.held.enter_context(connect()))
 
-    @cached_property
+    @property
     def embedded(self) -> EmbeddedServices:
         if isinstance(self.services, EmbeddedServices):
             return self.services
-        return self.held.enter_context(EmbeddedServices())
+        return self._once("embedded", lambda: self.held.enter_context(EmbeddedServices()))
 
     @property
     def s3(self) -> Any:
-        url = self.services.s3_url
-        if url not in _s3_clients:
-            _s3_clients.clear()
-            _s3_clients[url] = self.services.s3()
-        return _s3_clients[url]
+        return s3_client(self.services)
 
     def token(self, user: str, scope: str) -> str:
         """Where it can be minted, a token's subject is new at each run.
 
         So the checks use up nothing of the learner's own, such as a rate limit.
         """
-        if (user, scope) not in self._tokens:
+
+        def get() -> str:
             if isinstance(self.services, EmbeddedServices):
                 claims = {"scope": scope, "sub": f"{user}-{self.name}"}
-                token = self.services.mint(self.server.url, user, claims=claims)
-            else:
-                token = self.services.token(self.server.url, user, scope)
-            self._tokens[user, scope] = token
-        return self._tokens[user, scope]
+                return self.services.mint(self.server.url, user, claims=claims)
+            return self.services.token(self.server.url, user, scope)
+
+        return self._once((user, scope), get)
 
     def trusting_embedded(self, env: dict[str, str]) -> Target:
         if not env and self.embedded is self.services:
             return self
-        key = frozenset(env.items())
-        if key not in self._copies:
-            copy = runner.start(self.step, self.server.folder, services=self.embedded, env=env)
-            self.held.callback(copy.kill)
-            self._copies[key] = Target(self.step, copy, self.held)
-        return self._copies[key]
+        return self._once(frozenset(env.items()), lambda: self.copy(self.embedded, env))
+
+    def copy(self, services: Services | None, env: dict[str, str]) -> Target:
+        """The same code in another process."""
+        server = runner.start(self.step, self.server.folder, services=services, env=env)
+        self.held.callback(server.kill)
+        return Target(self.step, server, self.held)
 
     def addresses(self) -> dict[str, str]:
         """The URLs that differ from run to run, each with what a report writes in its place."""
         found = {self.server.base_url: "http://127.0.0.1:<port>"}
         if self.server.services:
             found[self.server.services.issuer] = "<issuer>"
-        for copy in self._copies.values():
-            found |= copy.addresses()
+        for made in list(self._made.values()):
+            if isinstance(made, Target):
+                found |= made.addresses()
         return found
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._made:
+                self._made[key] = make()
+            return cast(T, self._made[key])
