@@ -1,13 +1,15 @@
 import json
+import os
 import re
 import signal
+import subprocess
 import sys
 
 import psutil
 import pytest
 
 from workshop import wire
-from workshop.live.lab import open_privately
+from workshop.live.browser import open_privately
 
 SIGNALS = [name for name in ("SIGINT", "SIGHUP", "SIGKILL") if hasattr(signal, "SIGHUP")]
 
@@ -37,6 +39,8 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     assert lab.get(f"/api/contents/{lesson}").status_code == 200
     assert lab.get("/api/contents/mine/app.py").status_code == 200
     assert re.search(r'"disabledExtensions": \[[^]]*:announcements"', lab.get("/lab").text)
+    assert '"buildAvailable": false' in lab.get("/lab").text
+    assert (lab.get("/api/terminals").status_code, lab.get("/lsp/status").status_code) == (200, 404)
     assert lab.get("/lab/api/news").json()["news"] == []
     viewers = lab.get("/lab/api/settings/@jupyterlab/docmanager-extension:plugin").json()
     assert viewers["settings"]["defaultViewers"]["json"] == "Editor"
@@ -45,11 +49,40 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     kernel = next(each for each in started if "ipykernel_launcher" in each.cmdline())
     assert psutil.Process().exe() == kernel.exe() or kernel.cmdline()[0] == sys.executable
     assert kernel.environ()["WORKSHOP_DIR"] == str((home / "mine").resolve())
+    assert kernel.environ()["PATH"].endswith(os.environ["PATH"])
 
     run.process.send_signal(getattr(signal, ending))
     run.process.wait(60)
     eventually(lambda: not any(map(alive, started)), 60)
     assert "Traceback" not in run.output
+
+
+def python(code, **env):
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=os.environ | env, text=True, timeout=120).split()
+
+
+def test_jupyter_is_started_before_any_library_is_imported():
+    loaded = python("import sys, workshop.cli, workshop.live.jobs; print(*sys.modules)")
+    assert "workshop.live.lab" in loaded
+    assert not {"filelock", "psutil", "rich", "workshop.services"} & set(loaded)
+
+
+def test_jupyter_loads_without_node_or_what_the_lessons_do_not_use(tmp_path):
+    node = tmp_path / ("node.exe" if sys.platform == "win32" else "node")
+    node.touch(0o755)
+    code = f"""
+import os, pathlib, sys
+from workshop.live import jupyter
+sys.addaudithook(lambda event, details: event == "subprocess.Popen" and print(details[0]))
+jupyter.configure(pathlib.Path({str(tmp_path)!r}))
+jupyter.load({str(tmp_path)!r})
+print(*sys.modules)
+"""
+    seen = python(code, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert "jupyterlab.labapp" in seen
+    assert not {"IPython", "jupyter_lsp", "lark"} & set(seen)
+    assert not [each for each in seen if each.endswith(node.name) and os.sep in each]
 
 
 def test_the_browser_is_not_given_the_token_on_its_command_line(monkeypatch, eventually):

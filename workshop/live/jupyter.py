@@ -2,12 +2,16 @@
 
 import json
 import os
+import shutil
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from workshop.importing import without_collection
 from workshop.launcher import tether
 from workshop.live.lab import READY, STOP_SECONDS
 
@@ -23,6 +27,12 @@ def options(root: str) -> list[str]:
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
         "ServerApp.kernel_spec_manager_class": "workshop.live.kernel.OnlyThisPython",
+        # The first searches the laptop for language servers, and the second imports IPython.
+        "ServerApp.jpserver_extensions": {
+            "jupyter_lsp": False,
+            "notebook_shim": False,
+            "jupyterlab": True,
+        },
     }
     if shell := os.environ.get("SHELL"):  # Not a login shell, which may take `workshop` off PATH.
         settings["ServerApp.terminado_settings"] = {"shell_command": [shell]}
@@ -33,9 +43,12 @@ def configure(folder: Path) -> None:
     """Settings of its own: the user's could open the server up, or hide the lesson."""
     os.environ["JUPYTER_CONFIG_DIR"] = str(folder)
     os.environ["JUPYTER_RUNTIME_DIR"] = str(folder / "runtime")
-    no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+    page = {
+        "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True},
+        "buildAvailable": False,  # Or each load of the page has Node check JupyterLab's build.
+    }
     (folder / "labconfig").mkdir(parents=True, exist_ok=True)
-    (folder / "labconfig" / "page_config.json").write_text(json.dumps(no_news), encoding="utf-8")
+    (folder / "labconfig" / "page_config.json").write_text(json.dumps(page), encoding="utf-8")
 
 
 def choose_viewers(config: Path) -> None:
@@ -45,6 +58,28 @@ def choose_viewers(config: Path) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         viewers = {"json": "Editor", "markdown": "Markdown Preview"}
         file.write_text(json.dumps({"defaultViewers": viewers}), encoding="utf-8")
+
+
+@contextmanager
+def without_node() -> Iterator[None]:
+    """Where JupyterLab finds Node, it waits for yarn's settings, which only a rebuild needs."""
+    path = os.environ.get("PATH", os.defpath)
+    kept = (each for each in path.split(os.pathsep) if not shutil.which("node", path=each))
+    os.environ["PATH"] = os.pathsep.join(kept)
+    try:
+        yield
+    finally:
+        os.environ["PATH"] = path
+
+
+def load(root: str) -> Any:
+    # Where pip has installed it, jsonschema would wait for its grammars for as long as the rest
+    # of this takes. None of Jupyter's schemas has a format that it checks.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    with without_collection():
+        with without_node():
+            from jupyterlab.labapp import LabApp
+        return LabApp.initialize_server(argv=options(root))  # type: ignore[no-untyped-call]
 
 
 def stop_with_parent(pipe: BinaryIO, started: list[Any]) -> None:
@@ -62,10 +97,7 @@ def main() -> None:
     configure(Path(state, "jupyter"))
     choose_viewers(Path(os.environ["JUPYTER_CONFIG_DIR"]))
     os.chdir(root)
-
-    from jupyterlab.labapp import LabApp
-
-    server = LabApp.initialize_server(argv=options(root))  # type: ignore[no-untyped-call]
+    server = load(root)
 
     def announce() -> None:
         started.append(server)

@@ -4,85 +4,76 @@ import os
 import secrets
 import subprocess
 import threading
-import webbrowser
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from socketserver import TCPServer
-from typing import Any
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from workshop import paths
 from workshop.launcher import environment, tether
-from workshop.live.view import View
+
+if TYPE_CHECKING:
+    from workshop.live.view import View
 
 READY = "JupyterLab is ready on port "
 STOP_SECONDS = 15
+HEAD_START_SECONDS = 1  # For the browser to fetch the lesson, before the work that can wait.
 
 
-@contextmanager
-def running(lesson: Path, folder: Path, browser: bool, view: View) -> Iterator[None]:
-    token = secrets.token_hex(24)
-    env = {
-        **os.environ,
-        **environment.without_proxy_for_loopback(),
-        "JUPYTER_TOKEN": token,
-        "WORKSHOP_DIR": str(folder),
-        "WORKSHOP_HOME": str(paths.home()),
-    }
-    process = tether.spawn("workshop.live.jupyter", [str(paths.home()), str(paths.state())], env)
-    page = f"/lab/tree/{quote(lesson.relative_to(paths.home()).as_posix())}?token={token}"
-    threading.Thread(target=_follow, args=(process, page, browser, view), daemon=True).start()
-    try:
-        yield
-    finally:
-        assert process.stdin
-        process.stdin.close()
+class Lab:
+    """Its process starts at once, before the caller knows the lesson or has loaded a terminal."""
+
+    def __init__(self, folder: Path) -> None:
+        self.quiet = threading.Event()  # Set when its start no longer needs the processor.
+        self._token = secrets.token_hex(24)
+        env = {
+            **os.environ,
+            **environment.without_proxy_for_loopback(),
+            "JUPYTER_TOKEN": self._token,
+            "WORKSHOP_DIR": str(folder),
+            "WORKSHOP_HOME": str(paths.home()),
+        }
+        arguments = [str(paths.home()), str(paths.state())]
+        self._process = tether.spawn("workshop.live.jupyter", arguments, env)
+
+    def show(self, lesson: Path, browser: bool, view: "View") -> None:
+        """Print the lesson's link, and perhaps open it, as soon as it works."""
+        path = quote(lesson.relative_to(paths.home()).as_posix())
+        arguments = (f"/lab/tree/{path}?token={self._token}", browser, view)
+        threading.Thread(target=self._follow, args=arguments, daemon=True).start()
+
+    def close(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
         try:
-            process.wait(STOP_SECONDS)
+            self._process.wait(STOP_SECONDS)
         except subprocess.TimeoutExpired:
-            process.kill()
+            self._process.kill()
 
+    def _follow(self, page: str, browser: bool, view: "View") -> None:
+        """Jupyter's log would bury the traffic, so it is shown only if Jupyter ends by itself."""
+        assert self._process.stdin and self._process.stdout
+        latest: deque[str] = deque(maxlen=10)
+        for output in self._process.stdout:
+            line = output.decode(errors="replace").rstrip()
+            latest.append(line)
+            if line.startswith(READY):
+                url = f"http://127.0.0.1:{line.removeprefix(READY)}{page}"
+                view.link("JupyterLab", url)
+                threading.Thread(target=self._open, args=(url, browser), daemon=True).start()
+        self.quiet.set()
+        if not self._process.stdin.closed:
+            view.heading("JupyterLab has stopped", "red")
+            for line in latest if self._process.wait() else ():
+                view.log(line)
+            view.say(
+                "Your server still runs. For the lessons, press Ctrl-C and run `workshop` again."
+            )
 
-def _follow(process: "subprocess.Popen[bytes]", page: str, browser: bool, view: View) -> None:
-    """Jupyter's log would bury the traffic, so it is shown only if Jupyter ends by itself."""
-    assert process.stdin and process.stdout
-    latest: deque[str] = deque(maxlen=10)
-    for output in process.stdout:
-        line = output.decode(errors="replace").rstrip()
-        latest.append(line)
-        if line.startswith(READY):
-            url = f"http://127.0.0.1:{line.removeprefix(READY)}{page}"
-            view.link("JupyterLab", url)
-            if browser:
-                threading.Thread(target=open_privately, args=(url,), daemon=True).start()
-    if not process.stdin.closed:
-        view.heading("JupyterLab has stopped", "red")
-        for line in latest if process.wait() else ():
-            view.log(line)
-        view.say("Your server still runs. For the lessons, press Ctrl-C and run `workshop` again.")
+    def _open(self, url: str, browser: bool) -> None:
+        from workshop.live.browser import open_privately
 
-
-def open_privately(url: str) -> None:
-    """Other users can read a browser's command line, so it gets a link that works only once."""
-    tickets = {f"/{secrets.token_hex(16)}": url}
-
-    class Redirect(BaseHTTPRequestHandler):
-        timeout = 2  # Browsers open connections that they never use.
-
-        def do_GET(self) -> None:
-            target = tickets.pop(self.path, "")
-            self.send_response(302 if target else 404)
-            self.send_header("Location", target)
-            self.end_headers()
-
-        def log_message(self, *arguments: Any) -> None:
-            """The terminal is for the learner's server."""
-
-    with TCPServer(("127.0.0.1", 0), Redirect) as server:
-        link = f"http://127.0.0.1:{server.server_address[1]}{next(iter(tickets))}"
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        while tickets:
-            server.handle_request()
+        if browser:
+            threading.Thread(target=open_privately, args=(url,), daemon=True).start()
+        self.quiet.wait(HEAD_START_SECONDS)
+        self.quiet.set()
