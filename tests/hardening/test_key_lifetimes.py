@@ -1,9 +1,10 @@
-"""How long a key is trusted. These import the key cache, so that they can move its clock."""
+"""How long keys and tokens are remembered. These import the code, to move its clock."""
 
 import asyncio
 import importlib
 import sys
 from types import SimpleNamespace
+from unittest import mock
 
 import jwt
 import pytest
@@ -55,3 +56,32 @@ def test_known_keys_serve_for_an_hour_of_outage_and_no_longer(world, fault):
     world.now = 3601
     with pytest.raises(world.keys.KeysUnavailable):
         world.get()
+
+
+@pytest.mark.parametrize(
+    ("users", "padding", "checks"), [(1000, 0, 1000), (200, 20_000, 400)], ids=["many", "long"]
+)
+def test_tokens_are_remembered_up_to_a_total_length(world, users, padding, checks):
+    module = importlib.import_module("verifier")
+    verifier, subjects = module.Verifier(), [f"user-{number}" for number in range(users)]
+    tokens = [world.issuer.mint(module.PUBLIC_URL, sub=s, pad="x" * padding) for s in subjects]
+
+    async def twice_round():
+        return [(await verifier.verify_token(token)).subject for token in tokens * 2]
+
+    with mock.patch.object(module, "decode", wraps=module.decode) as decode:
+        assert asyncio.run(twice_round()) == subjects * 2
+    assert decode.call_count == checks
+
+
+def test_a_remembered_token_fails_when_another_key_takes_its_kid(world):
+    module = importlib.import_module("verifier")
+    verifier, token = module.Verifier(), world.issuer.mint(module.PUBLIC_URL)
+
+    async def before_and_after():
+        before = await verifier.verify_token(token)
+        world.issuer.keys, world.now = [Key(kid=world.kid)], 61
+        await verifier.keys.refresh()
+        return before.subject, await verifier.verify_token(token)
+
+    assert asyncio.run(before_and_after()) == ("user-1", None)

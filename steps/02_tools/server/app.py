@@ -7,8 +7,10 @@ from fastapi import FastAPI
 import backend
 import strict
 import tools
+from garbage import tune_collector
 from mount import lifespan, mount
 
 app = FastAPI(title="Weather", lifespan=lifespan)
 app.include_router(backend.router)
 mount(app)
+tune_collector()

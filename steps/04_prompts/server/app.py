@@ -10,8 +10,10 @@ import prompts
 import resources
 import strict
 import tools
+from garbage import tune_collector
 from mount import lifespan, mount
 
 app = FastAPI(title="Weather", lifespan=lifespan)
 app.include_router(backend.router)
 mount(app)
+tune_collector()

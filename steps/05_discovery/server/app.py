@@ -11,6 +11,7 @@ import resources
 import strict
 import tools
 from discovery import publish_metadata
+from garbage import tune_collector
 from mount import lifespan, mount
 from transport import mcp_app
 
@@ -18,3 +19,4 @@ app = FastAPI(title="Weather", lifespan=lifespan)
 app.include_router(backend.router)
 mount(app)
 publish_metadata(app, mcp_app)
+tune_collector()

@@ -10,6 +10,10 @@ from pydantic import ValidationError
 
 from server import mcp
 
+# Each tool's arguments, so that a right call need not list every tool.
+# If you remove a tool while the server runs, remove it here too.
+accepted: dict[str, set[str]] = {}
+
 
 async def name_mistakes(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
     params = ctx.params or {}
@@ -34,11 +38,15 @@ async def name_mistakes(ctx: ServerRequestContext[Any], call_next: CallNext) -> 
 
 async def misspelt_arguments(name: Any, arguments: Any) -> str | None:
     """A model that writes `minimum` for `min` would otherwise get the default and never know."""
+    given = list(arguments) if isinstance(arguments, dict) else []
+    if isinstance(name, str) and name in accepted and accepted[name].issuperset(given):
+        return None
     tool = next((tool for tool in await mcp.list_tools() if tool.name == name), None)
     if tool is None:
         raise MCPError(INVALID_PARAMS, f"There is no tool {name!r:.80}.")
     known = list(tool.input_schema.get("properties", {}))
-    for argument in arguments if isinstance(arguments, dict) else ():
+    accepted[name] = set(known)
+    for argument in given:
         if argument not in known:
             return f"{name} has no argument {argument!r:.80}. It takes {known}."
     return None

@@ -5,14 +5,16 @@ from typing import Any
 from starlette.middleware.cors import CORSMiddleware
 
 from address import SECURITY, check_address
+from hangup import stop_on_hangup
 from server import mcp
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
+mcp.middleware.insert(0, stop_on_hangup)
+
 sdk_app = mcp.streamable_http_app(
     stateless_http=True,  # No sessions for older clients either, so any replica can answer.
     json_response=True,  # Plain JSON is faster than a stream, which only progress needs.
-    json_cancel_on_disconnect=True,
     max_request_body_size=MAX_REQUEST_BYTES,
     transport_security=SECURITY,
 )

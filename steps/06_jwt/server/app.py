@@ -13,6 +13,7 @@ import resources
 import strict
 import tools
 from discovery import publish_metadata
+from garbage import tune_collector
 from gate import add_gates
 from mount import lifespan, mount
 from transport import mcp_app, sdk_app
@@ -22,3 +23,4 @@ app.include_router(backend.router)
 mount(app)
 publish_metadata(app, mcp_app)
 add_gates(sdk_app)
+tune_collector()

@@ -59,4 +59,5 @@ def key_in(cursor: Any) -> str:
     raise MCPError(INVALID_PARAMS, "This server did not give out that cursor.")
 
 
-mcp.middleware.insert(0, list_documents)
+# Behind stop_on_hangup, and ahead of strict.py, which refuses every cursor.
+mcp.middleware.insert(1, list_documents)

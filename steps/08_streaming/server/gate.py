@@ -39,8 +39,9 @@ def require_scopes(app: ASGIApp) -> ASGIApp:
     """Read the body, not Mcp-Name: older clients do not send it, and it may be in base64."""
 
     async def inspected(scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
         try:
-            body = await Request(scope, receive).body()
+            body = request.state.body = await request.body()  # For later layers to look at.
         except ClientDisconnect:
             return
         unread: list[Message] = [{"type": "http.request", "body": body}]

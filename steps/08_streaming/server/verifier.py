@@ -2,10 +2,10 @@
 
 import logging
 import time
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
+from cachetools import LRUCache
 from mcp.server.auth.provider import AccessToken
 
 from address import PUBLIC_URL
@@ -13,22 +13,29 @@ from keys import KeyCache
 from tokens import decode
 
 MAX_TOKEN_LENGTH = 32 * 1024
-REMEMBERED_TOKENS = 512
+REMEMBERED_LENGTH = 4 * 1024 * 1024  # In all, which is some 4,000 tokens of the usual length.
 ACCESS_TYPES = ("jwt", "at+jwt", "application/at+jwt", "bearer", "access")
 
 log = logging.getLogger(__name__)
 
 
+class Accepted(NamedTuple):
+    access: AccessToken
+    kid: str | None
+    key: jwt.PyJWK
+
+
 class Verifier:
     def __init__(self) -> None:
         self.keys = KeyCache()
+        self.accepted = LRUCache[str, Accepted](REMEMBERED_LENGTH, lambda it: len(it.access.token))
 
     async def verify_token(self, token: str) -> AccessToken | None:
         """None means 401. The reason goes to our log, and the token goes nowhere."""
         try:
             if len(token) > MAX_TOKEN_LENGTH:
                 raise jwt.InvalidTokenError(f"Longer than {MAX_TOKEN_LENGTH} characters")
-            access = accept(token, await self.keys.get(header_of(token).get("kid")))
+            access = await self.accept(token)
             if access.expires_at is not None and access.expires_at < time.time():
                 raise jwt.ExpiredSignatureError("Signature has expired")
             return access
@@ -38,16 +45,18 @@ class Verifier:
             log.warning("Refused a token: %.200r", reason)
             return None
 
-
-header_of = lru_cache(REMEMBERED_TOKENS)(jwt.get_unverified_header)
-
-
-@lru_cache(REMEMBERED_TOKENS)
-def accept(token: str, key: jwt.PyJWK) -> AccessToken:
-    """Remembering is safe: on every request we look up the key and check the expiry again."""
-    claims = decode(token, key)
-    check_purpose(header_of(token), claims)
-    return describe(token, claims)
+    async def accept(self, token: str) -> AccessToken:
+        """Remembering is safe: on every request we look up the key and check the expiry again."""
+        known = self.accepted.get(token)
+        if known and known.key is await self.keys.get(known.kid):
+            return known.access
+        header = jwt.get_unverified_header(token)
+        key = await self.keys.get(header.get("kid"))
+        claims = decode(token, key)
+        check_purpose(header, claims)
+        access = describe(token, claims)
+        self.accepted[token] = Accepted(access, header.get("kid"), key)
+        return access
 
 
 def check_purpose(header: dict[str, Any], claims: dict[str, Any]) -> None:

@@ -18,6 +18,7 @@ import strict
 import tools
 import whoami
 from discovery import publish_metadata
+from garbage import tune_collector
 from gate import add_gates
 from mount import lifespan, mount
 from policy import add_policy
@@ -31,3 +32,4 @@ publish_metadata(app, mcp_app)
 add_policy(sdk_app)  # First, so that a client we refuse never asks its user for more scopes.
 add_gates(sdk_app)
 add_streams(app)
+tune_collector()

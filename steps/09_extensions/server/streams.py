@@ -7,7 +7,7 @@ So the app in transport.py keeps to JSON, and a second one takes the calls that 
 
 from fastapi import APIRouter, FastAPI
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
-from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
@@ -18,13 +18,18 @@ from transport import MAX_REQUEST_BYTES, sdk_app
 
 class StreamingRoute(Route):
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        headers = Headers(scope=scope)
-        may_stream = (
-            headers.get("mcp-protocol-version") in MODERN_PROTOCOL_VERSIONS
-            and headers.get("mcp-method") == "tools/call"
-            and "text/event-stream" in headers.get("accept", "")
-        )
-        return super().matches(scope) if may_stream else (Match.NONE, {})
+        return super().matches(scope) if may_stream(Request(scope)) else (Match.NONE, {})
+
+
+def may_stream(request: Request) -> bool:
+    """A stream is only for a client that asks for progress or logs. It doubles a call's cost."""
+    body = getattr(request.state, "body", None)  # gate.py has read it, if there is a valid token.
+    return (
+        (body is None or b"progressToken" in body or b"logLevel" in body)
+        and request.headers.get("mcp-protocol-version") in MODERN_PROTOCOL_VERSIONS
+        and request.headers.get("mcp-method") == "tools/call"
+        and "text/event-stream" in request.headers.get("accept", "")
+    )
 
 
 def add_streams(app: FastAPI) -> None:

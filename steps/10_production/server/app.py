@@ -21,6 +21,7 @@ import tools
 import trips
 import whoami
 from discovery import publish_metadata
+from garbage import tune_collector
 from gate import add_gates
 from mount import lifespan, mount
 from policy import add_policy
@@ -38,3 +39,4 @@ add_rate_limit(sdk_app)
 add_policy(sdk_app)  # Before the gates, so that a client we refuse never asks for more scopes.
 add_gates(sdk_app)
 add_streams(app)
+tune_collector()
