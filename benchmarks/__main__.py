@@ -2,18 +2,24 @@
 
 import argparse
 import importlib
-import os
 import signal
 import sys
 
-from benchmarks import machine, processes
+from benchmarks import machine
 from benchmarks.options import Failure, Options
 from benchmarks.server.cases import CASES
 from benchmarks.server.contenders import CONTENDERS
 from workshop import wire
+from workshop.errors import WorkshopError
 
 PARTS = {
     "server": "benchmarks.server.part",
+    "start": "benchmarks.waits.start",
+    "save": "benchmarks.waits.save",
+    "cell": "benchmarks.waits.cell",
+    "commands": "benchmarks.waits.commands",
+    "install": "benchmarks.install",
+    "suite": "benchmarks.waits.suite",
 }
 
 
@@ -32,6 +38,7 @@ def parse() -> tuple[list[str], Options]:
     add("--cases", nargs="+", choices=CASES, help="server: only these requests")
     add("--servers", nargs="+", choices=CONTENDERS, help="server: only these servers")
     add("--eras", nargs="+", choices=wire.ERAS, help="server: only these protocol versions")
+    add("--steps", nargs="+", metavar="STEP", help="start, save and cell: only these steps")
     chosen = vars(parser.parse_args())
     parts = chosen.pop("parts") or list(PARTS)
     if unknown := [part for part in parts if part not in PARTS]:
@@ -39,20 +46,24 @@ def parse() -> tuple[list[str], Options]:
     return parts, Options(**chosen)
 
 
+def succeeds(part: str, options: Options) -> bool:
+    """A part that fails prints no figures, and costs the other parts nothing."""
+    try:
+        print("\n" + "\n\n".join(importlib.import_module(PARTS[part]).run(options)))
+    except (Failure, WorkshopError) as failure:
+        print(f"The part {part} failed. {failure}", file=sys.stderr)
+        return False
+    return True
+
+
 def main() -> None:
     parts, options = parse()
     sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that our servers are stopped.
     print(machine.describe())
-    with processes.scratch() as home:
-        os.environ.update(WORKSHOP_HOME=str(home), WORKSHOP_SERVICES="embedded", WORKSHOP_DIR="")
-        for part in parts:
-            for block in importlib.import_module(PARTS[part]).run(options):
-                print(f"\n{block}")
+    outcomes = [succeeds(part, options) for part in parts]
+    sys.exit(0 if all(outcomes) else 1)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except Failure as failure:
-        sys.exit(str(failure))
+    main()

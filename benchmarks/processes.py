@@ -1,5 +1,6 @@
 """Starting the programs that are measured, waiting for them, and leaving none behind."""
 
+import shutil
 import subprocess
 import sysconfig
 import tempfile
@@ -106,6 +107,12 @@ def scratch() -> Iterator[Path]:
 def script(name: str) -> Path:
     """A console script of this environment."""
     return Path(sysconfig.get_path("scripts"), name)
+
+
+def uv(*arguments: object) -> list[object]:
+    if found := shutil.which("uv"):
+        return [found, *arguments]
+    raise Failure("This part needs `uv` on PATH.")
 
 
 def free_port() -> int:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+COLUMNS = ("Ours", "Peer", "Peer's figure", "Ratio", "Target", "Verdict")
 RELATIONS = {
     "at least": operator.ge,
     "at most": operator.le,
     "under": operator.lt,
-    "over": operator.gt,
 }
 
 
@@ -41,7 +41,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Target:
-    relation: Literal["at least", "at most", "under", "over"]
+    relation: Literal["at least", "at most", "under"]
     bound: float
 
     def verdict(self, value: float) -> str:
@@ -84,8 +84,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def comparisons(subject: str, found: Iterable[Comparison]) -> str:
-    header = [subject, "Ours", "Peer", "Peer's figure", "Ratio", "Target", "Verdict"]
-    return table(header, [each.row() for each in found])
+    return table([subject, *COLUMNS], [each.row() for each in found])
 
 
 def paragraph(text: str) -> str:

@@ -10,6 +10,7 @@ from benchmarks.server import storage
 from workshop.wire import Json
 
 BUCKET = "minio://docs/"
+CONNECTIONS = 16
 FEW, MANY = 10, 25_000
 TOOLS = {"add", "get-weather", "random-number", "greet", "whoami", "save-note"}
 PROMPT = (
@@ -26,6 +27,7 @@ class Case:
     is_right: Callable[[Json], bool]
     objects: int = 0  # How many the bucket holds. With none, no storage runs.
     users: int = 1
+    connections: int = CONNECTIONS
     rounds: int = 3
     seconds: int = 1
     pages: float = 0  # If any, one client reads this many pages, and wrk is not used.
@@ -60,11 +62,11 @@ def is_the_prompt(result: Json) -> bool:
     return [message["content"]["text"] for message in result["messages"]] == [PROMPT]
 
 
-def read(title: str, key: str, seconds: int) -> Case:
+def read(title: str, key: str) -> Case:
     def is_right(result: Json) -> bool:
         return [part["text"] for part in result["contents"]] == [storage.documents(FEW)[key]]
 
-    return Case(title, "resources/read", {"uri": BUCKET + key}, is_right, FEW, seconds=seconds)
+    return Case(title, "resources/read", {"uri": BUCKET + key}, is_right, FEW)
 
 
 def listing(title: str, objects: int, pages: float = 0) -> Case:
@@ -86,8 +88,11 @@ CASES = {
     "users": replace(ADD, title="`tools/call`, 1,000 users", users=1000),
     "tools": Case("`tools/list`", "tools/list", {}, has_the_tools),
     "prompt": Case("`prompts/get`", "prompts/get", DEMO, is_the_prompt),
-    "read-small": read("`resources/read`, 1 kB", storage.SMALL, seconds=1),
-    "read-large": read("`resources/read`, 10 MB", storage.LARGE, seconds=3),
+    "read-small": read("`resources/read`, 1 kB", storage.SMALL),
+    # With 16 connections, most of a round's work would be unfinished at its end, and not counted.
+    "read-large": replace(
+        read("`resources/read`, 10 MB, 2 connections", storage.LARGE), connections=2, seconds=2
+    ),
     "list-few": listing(f"`resources/list`, {FEW} objects", FEW),
     "list-first": listing("First page", MANY, pages=1),
     "list-all": listing("All pages", MANY, pages=float("inf")),

@@ -13,15 +13,15 @@ from workshop import course, wire
 from workshop.launcher import environment
 
 PEERS = Path(__file__).parents[1] / "peers"
-NPM = {
-    "@aws-sdk/client-s3": "3.1200.0",
-    "@modelcontextprotocol/fastify": "2.0.1",
-    "@modelcontextprotocol/node": "2.1.2",
-    "@modelcontextprotocol/server": "2.6.0",
-    "fastify": "5.12.10",
-    "jose": "6.3.1",
-    "zod": "4.6.7",
-}
+NPM = (
+    "@aws-sdk/client-s3@3.1200.0",
+    "@modelcontextprotocol/fastify@2.0.1",
+    "@modelcontextprotocol/node@2.1.2",
+    "@modelcontextprotocol/server@2.6.0",
+    "fastify@5.12.10",
+    "jose@6.3.1",
+    "zod@4.6.7",
+)
 SETTINGS = {
     "MCP_RATE_LIMIT": "10000000/minute",  # Step 10 counts every request, and refuses none.
     "FASTMCP_CHECK_FOR_UPDATES": "off",
@@ -66,7 +66,7 @@ def serving(contender: Contender, settings: Mapping[str, str]) -> Iterator[Runni
     env = environment.base() | SETTINGS | {**settings, "MCP_PUBLIC_URL": url}
     if contender.is_node:
         command: list[object] = [programs.node(), file]
-        env["NODE_PATH"] = str(node_modules())
+        env["NODE_PATH"] = str(programs.npm_modules(*NPM))
     else:
         uvicorn = processes.script("uvicorn")
         command = [uvicorn, f"{file.stem}:app", f"--port={port}", "--no-access-log"]
@@ -91,14 +91,3 @@ def require_refusals(url: str, issuer: Issuer) -> None:
                 response = wire.Endpoint(url, token, era, http=http).call("add", {"a": 1, "b": 2})
                 if response.status_code not in (401, 403):
                     raise Failure(f"It answered {flaw} with HTTP {response.status_code}.")
-
-
-def node_modules() -> Path:
-    specs = [f"{name}@{version}" for name, version in NPM.items()]
-
-    def install(folder: Path) -> None:
-        npm = programs.conda_program(programs.NODE, "npm")
-        flags = ["--ignore-scripts", "--no-audit", "--no-fund", f"--prefix={folder}"]
-        processes.output_of([npm, "install", *flags, *specs], programs.node_env())
-
-    return Path(programs.installed("npm-" + "-".join(NPM.values()), install)) / "node_modules"

@@ -55,7 +55,7 @@ class Trial:
     def load(self, seconds: int) -> wrk.Result:
         sample = self.endpoint.http.send(self.requests[0])
         self.case.check(result_of(sample))
-        return wrk.load(self.requests, sample.content, seconds)
+        return wrk.load(self.requests, sample.content, seconds, self.case.connections)
 
     def walk(self) -> wrk.Result:
         """Follow the cursors. Only the requests are timed, and not our reading of the replies."""

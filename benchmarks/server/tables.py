@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 
 from benchmarks import machine, processes, report
 from benchmarks.report import Comparison, Figure, Target
-from benchmarks.server import wrk
-from benchmarks.server.cases import CASES, MANY
+from benchmarks.server.cases import CASES, CONNECTIONS, MANY
 from benchmarks.server.contenders import CONTENDERS, NPM
 from benchmarks.server.rounds import Round
 from tests.real import programs
@@ -50,10 +49,10 @@ def method(servers: list[str]) -> str:
     versions = [machine.versions("fastmcp")] if "fastmcp" in servers else []
     if "typescript" in servers:
         versions.append(f"Node {processes.output_of([programs.node(), '--version']).strip()}")
-        versions += [f"{name} {version}" for name, version in NPM.items()]
+        versions += [" ".join(spec.rsplit("@", 1)) for spec in NPM]
     return report.paragraph(f"""
         Each server is one process with no access log: `uvicorn --no-access-log`, and Fastify with
-        its logger off. wrk keeps {wrk.CONNECTIONS} connections busy with an RS256 token, and shares
+        its logger off. wrk keeps {CONNECTIONS} connections busy with an RS256 token, and shares
         the cores with the server and MinIO. {", ".join(versions)}
     """)
 

@@ -11,7 +11,6 @@ import httpx
 from benchmarks import processes
 from benchmarks.options import Failure
 
-CONNECTIONS = 16
 SCRIPT = Path(__file__).with_suffix(".lua")
 SUMMARY = re.compile(
     r"right=(\d+) wrong=(\d+) broken=(\d+) microseconds=(\d+) p99=(\d+) example=(.*)"
@@ -31,11 +30,13 @@ def program() -> str:
     raise Failure("The server part needs `wrk` on PATH: `apt install wrk` or `brew install wrk`.")
 
 
-def load(requests: Sequence[httpx.Request], expected: bytes, seconds: int) -> Result:
+def load(
+    requests: Sequence[httpx.Request], expected: bytes, seconds: int, connections: int
+) -> Result:
     with processes.scratch() as folder:
         (folder / "requests").write_bytes(b"\0".join(map(raw, requests)))
         (folder / "expected").write_bytes(expected)
-        flags = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=60s", f"--script={SCRIPT}"]
+        flags = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=60s", f"--script={SCRIPT}"]
         command = [program(), *flags, requests[0].url, "--", "requests", "expected"]
         return parse(processes.output_of(command, cwd=folder))
 

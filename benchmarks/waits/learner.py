@@ -1,0 +1,73 @@
+"""A learner's laptop: an empty home, and the commands as they are typed there."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from unittest import mock
+
+import httpx
+
+from benchmarks import processes
+from benchmarks.processes import Program
+from workshop import services, wire
+from workshop.launcher import environment
+from workshop.launcher.server import settings
+
+LAB_LINK = re.compile(r"(http://127\.0\.0\.1:\d+)/lab\S*\?token=(\w+)\s")
+VERDICT = re.compile(r"All checks pass|  FAIL  ")
+
+
+@contextmanager
+def home() -> Iterator[Path]:
+    """Inside the block, this process and its children use a new home."""
+    with processes.scratch() as folder:
+        own = {"WORKSHOP_HOME": str(folder), "WORKSHOP_SERVICES": "embedded", "WORKSHOP_DIR": ""}
+        with mock.patch.dict(os.environ, own):
+            yield folder
+
+
+def env() -> dict[str, str]:
+    """With it, `uv run` uses the benchmark's own environment, and leaves that as it is."""
+    return environment.base() | {"UV_PROJECT_ENVIRONMENT": sys.prefix, "UV_NO_SYNC": "1"}
+
+
+def command(line: str) -> str:
+    return processes.output_of([processes.script("workshop"), *line.split()], env())
+
+
+def workshop(port: int) -> AbstractContextManager[Program]:
+    line = processes.uv("run", "workshop", "--no-browser", "--port", port)
+    return processes.running(line, env(), processes.ROOT)
+
+
+def uvicorn(
+    folder: Path, port: int, backing: services.Services, *flags: str
+) -> AbstractContextManager[Program]:
+    line = [processes.script("uvicorn"), "app:app", "--port", port, *flags]
+    return processes.running(line, env() | settings(port, backing, {}), folder)
+
+
+def until_healthy(program: Program, port: int) -> float:
+    with wire.http_client() as http:
+        url = f"http://127.0.0.1:{port}/health"
+        return program.until(lambda: http.get(url).is_success, "the server")
+
+
+def until_verdict(program: Program, after: int = 0) -> float:
+    """The time at which the terminal shows a verdict, past its first `after` characters."""
+    return program.until(lambda: VERDICT.search(program.output(), after), "a verdict", every=0.005)
+
+
+def lab(program: Program) -> httpx.Client:
+    """A client for the JupyterLab whose link the program prints."""
+    program.until(lambda: LAB_LINK.search(program.output()), "JupyterLab's link")
+    url, token = LAB_LINK.findall(program.output())[0]
+    return wire.http_client(base_url=url, headers={"Authorization": f"token {token}"})
+
+
+def rest(program: Program) -> None:
+    """The learner reads or types, and meanwhile the program finishes what it does unasked."""
+    program.settle(quiet=0.4)

@@ -1,0 +1,112 @@
+"""From a save to the new answer, and to the checks' verdict."""
+
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import processes, report
+from benchmarks.options import Failure, Options, progress
+from benchmarks.processes import Program
+from benchmarks.report import Comparison, Figure, Target
+from benchmarks.waits import learner
+from workshop import course, services, wire
+from workshop.launcher.server import endpoint
+
+BURST, BURST_PAUSE = 7, 0.5
+PEER = "`uvicorn --reload`"
+
+
+@dataclass
+class Reloading:
+    program: Program
+    folder: Path
+    server: wire.Endpoint
+
+    def save(self) -> float:
+        """Give the server a new version, and return the seconds until it reports that one."""
+        file, version = self.folder / "server.py", f'"{uuid.uuid4().hex}"'
+        code = re.sub(r'version="[^"]*"', f"version={version}", file.read_text(encoding="utf-8"))
+        began = time.perf_counter()
+        file.write_text(code, encoding="utf-8")
+
+        def answers() -> bool:
+            return version in self.server.send("server/discover").text
+
+        return self.program.until(answers, "the new version", every=0.005) - began
+
+    def save_and_check(self) -> tuple[float, float]:
+        """The seconds until the answer, and those until the verdict."""
+        printed, began = len(self.program.output()), time.perf_counter()
+        answer = self.save()
+        verdict = learner.until_verdict(self.program, printed) - began
+        if "All checks pass" not in (shown := self.program.output()[printed:]):
+            raise Failure(f"The solution failed its checks:\n{shown}")
+        return answer, verdict
+
+    def burst(self) -> list[float]:
+        times = []
+        for _ in range(BURST):
+            times.append(self.save())
+            time.sleep(BURST_PAUSE)
+        learner.rest(self.program)
+        return times
+
+
+def run(options: Options) -> Iterator[str]:
+    yield "## Saving a file"
+    yield report.paragraph(f"""
+        `uv run workshop` and `uvicorn --reload` serve copies of the same solved step. A save
+        changes the server's version. The answer is `server/discover` reporting it, and the verdict
+        is the terminal showing that all checks pass. A single save comes when both are idle.
+        Quick saves are {BURST} in a row, each {BURST_PAUSE} s after the last answer.
+    """)
+    steps = [course.find(step) for step in options.steps or ("02", "07")]
+    if any(not (step.server / "server.py").is_file() for step in steps):
+        raise Failure("A save changes server.py, which the steps have from 02 on.")
+    yield report.comparisons("Wait", [row for step in steps for row in compare(step, options)])
+
+
+def compare(step: course.Step, options: Options) -> Iterator[Comparison]:
+    progress(f"save: step {step.number:02}")
+    with ExitStack() as stack:
+        ours, peer = start(stack, step)
+        rounds = [one_round(ours, peer) for _ in range(options.rounds or 5)]
+        quick, peer_quick = Figure(ours.burst(), "s"), Figure(peer.burst(), "s")
+    answer, verdict, restart = (Figure(times, "s") for times in zip(*rounds, strict=True))
+    name, faster = f"Step {step.number:02}", Target("at least", 8)
+    yield Comparison(f"{name}, the answer", answer, PEER, restart, faster, times_faster=True)
+    yield Comparison(f"{name}, quick saves", quick, PEER, peer_quick, faster, times_faster=True)
+    slowest = (Figure([max(each.rounds)], "s") for each in (quick, peer_quick))
+    yield Comparison(f"{name}, the slowest of them", next(slowest), PEER, next(slowest), None, True)
+    yield Comparison(f"{name}, the verdict", verdict, PEER, restart, Target("under", 0.5))
+
+
+def one_round(ours: Reloading, peer: Reloading) -> tuple[float, float, float]:
+    learner.rest(ours.program)
+    restart = peer.save()
+    learner.rest(peer.program)
+    return *ours.save_and_check(), restart
+
+
+def start(stack: ExitStack, step: course.Step) -> tuple[Reloading, Reloading]:
+    home = stack.enter_context(learner.home())
+    learner.command(f"reset {step.number} --solved")
+    folder, copy = home / "my_server", shutil.copytree(home / "my_server", home / "copy")
+    backing = stack.enter_context(services.embedded())
+
+    def reloading(program: Program, folder: Path, port: int) -> Reloading:
+        learner.until_healthy(program, port)
+        url = endpoint(port)
+        return Reloading(program, folder, wire.Endpoint(url, backing.token(url)))
+
+    port = processes.free_port()
+    ours = reloading(stack.enter_context(learner.workshop(port)), folder, port)
+    learner.until_verdict(ours.program)
+    port = processes.free_port()
+    peer = stack.enter_context(learner.uvicorn(copy, port, backing, "--reload"))
+    return ours, reloading(peer, copy, port)
