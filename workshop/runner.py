@@ -39,6 +39,8 @@ def start(
     with ExitStack() as held:
         if services is None and step.services:
             services = held.enter_context(connect())
+        if services:
+            services.warm(step.services)
         any_port = "auth" not in step.services
         allowed = services.ports if services and not any_port else None
         folder, settings = Path(folder).resolve(), services.env() if services else {}

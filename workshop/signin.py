@@ -3,15 +3,17 @@
 import base64
 import hashlib
 import secrets
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anyio.to_thread
 import httpx
-from bs4 import BeautifulSoup, Tag
 
 from workshop.embedded.accounts import CLIENT_ID, DEFAULT_SCOPE, PASSWORD, REDIRECT_URI
 from workshop.errors import WorkshopError
 from workshop.wire import http_client
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup, Tag
 
 MAX_REQUESTS = 20
 # Where a page says what went wrong: ours, then Keycloak's.
@@ -63,7 +65,7 @@ class Browser:
                         return target
                     request = http.build_request("GET", target)
                     continue
-                form = BeautifulSoup(response.text, "html.parser").select_one("form[method=post i]")
+                form = _page(response).select_one("form[method=post i]")
                 is_login = bool(form and form.select_one("input[type=password]"))
                 if not form or response.is_error or (is_login and typed_password):
                     raise SignInError(_complaint(response))
@@ -87,7 +89,7 @@ class Browser:
             cookie.secure = False
         return response
 
-    def _fill(self, form: Tag) -> dict[str, str]:
+    def _fill(self, form: "Tag") -> dict[str, str]:
         typed = {"text": self.user, "email": self.user, "password": self._password}
         values = {}
         for field in form.select("input[name]"):
@@ -150,6 +152,12 @@ def _json(method: str, url: str, form: dict[str, str] | None = None) -> dict[str
     return dict(response.json())
 
 
+def _page(response: httpx.Response) -> "BeautifulSoup":
+    from bs4 import BeautifulSoup
+
+    return BeautifulSoup(response.text, "html.parser")
+
+
 def _is_json(response: httpx.Response) -> bool:
     return "json" in response.headers.get("content-type", "")
 
@@ -162,6 +170,6 @@ def _complaint(response: httpx.Response) -> str:
     if _is_json(response):
         reason = _oauth_error(response.json())
     else:
-        page = BeautifulSoup(response.text, "html.parser")
+        page = _page(response)
         reason = (page.select_one(COMPLAINTS) or page.body or page).get_text(" ", strip=True)
     return reason or f"{response.url.path} answered {response.status_code}."

@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -87,6 +88,16 @@ def test_a_crash_is_shown_and_the_next_save_recovers(live, save, eventually):
     eventually(lambda: "Your server has crashed" in live.run.output)
     save("b")
     assert current(live) == "b"
+
+
+def test_code_that_is_still_loading_at_the_next_save_never_answers(live, save, eventually):
+    save("a", "import time; print('dozing'); time.sleep(1)\n")
+    eventually(lambda: "dozing" in live.run.output)
+    save("b")
+    assert current(live) == "b"
+    end = time.monotonic() + 1
+    while time.monotonic() < end:
+        assert get(live, "/version").json() == "b"
 
 
 def test_a_file_that_the_server_writes_is_no_save(live, save):

@@ -5,15 +5,16 @@ Its arguments are the mark of its events, its end of the handover, and the folde
 
 import contextlib
 import faulthandler
-import gc
 import json
 import os
 import queue
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from workshop.importing import without_collection
 from workshop.launcher import failure, handover, source, tether, warm
 
 orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
@@ -43,6 +44,15 @@ def prepare(folders: list[Path]) -> None:
             source.compile_ahead(folder)
 
 
+def prepare_until_ordered(folders: list[str], emit: Callable[[str], None]) -> dict[str, Any]:
+    order: dict[str, Any] = {"prepare": folders}
+    while "prepare" in order:
+        prepare([Path(folder) for folder in order["prepare"]])
+        emit("prepared")
+        order = orders.get()
+    return order
+
+
 def adopt_environment(env: dict[str, str]) -> None:
     """A lent process was started by another one than the one whose server it becomes."""
     for name in os.environ.keys() - env.keys():
@@ -57,26 +67,26 @@ def main() -> None:
         with contextlib.suppress(OSError):  # The parent has gone, which `obey` deals with.
             os.write(1, f"{mark}{json.dumps({'kind': kind, **fields})}\n".encode())
 
-    gc.disable()  # Imports make many objects and little garbage. `serving` turns it on again.
     faulthandler.enable()
     brake = warm.Brake()
     threading.Thread(target=obey, args=(tether.take(), brake), daemon=True).start()
     emit("hello", pid=os.getpid())
-    order: dict[str, Any] = {"prepare": folders}
-    with brake:
-        while "prepare" in order:
-            prepare([Path(folder) for folder in order["prepare"]])
-            emit("prepared")
-            order = orders.get()
-    folder = Path(order["folder"])
-    try:
-        adopt_environment(order["env"])
-        from workshop.launcher import serving
+    with contextlib.ExitStack() as importing:
+        importing.enter_context(without_collection())
+        with brake:
+            order = prepare_until_ordered(folders, emit)
+        folder = Path(order["folder"])
+        try:
+            adopt_environment(order["env"])
+            from workshop.launcher import serving
 
-        listener = handover.receive(channel, order["socket"])
-        serving.serve(folder, listener, order["watched"], emit, stop_ordered)
-    except BaseException as error:
-        failure.report(failure.explain(error, folder), emit)
+            listener = handover.receive(channel, order["socket"])
+            server = serving.load(folder, order["watched"], emit, stop_ordered)
+            importing.close()
+            if not stop_ordered.is_set():  # Or it would take requests meant for a later save.
+                server.run([listener])
+        except BaseException as error:
+            failure.report(failure.explain(error, folder), emit)
 
 
 if __name__ == "__main__":

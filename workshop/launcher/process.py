@@ -103,7 +103,8 @@ class Process(Handle):
     def watch(self, observer: Observer) -> None:
         """It is called, on another thread, with each event from now on, and always with the last.
 
-        The kinds are prepared, log, exchange, wrote, failed, started and ended.
+        The kinds are prepared, log, exchange, wrote, failed, started, leaving (it takes no more
+        connections) and ended.
         """
         with self._watching:
             self._observers = [*self._observers, observer]

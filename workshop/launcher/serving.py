@@ -1,10 +1,8 @@
 """In the server process: a folder's `app:app` under uvicorn, and why it did not start."""
 
 import asyncio
-import gc
 import logging
 import os
-import socket
 import sys
 import threading
 import time
@@ -38,6 +36,9 @@ class Server(uvicorn.Server):
         threading.Thread(target=interrupt, daemon=True).start()
         self._emit("started", pid=os.getpid())
         await asyncio.wait([ticking])
+        for listening in self.servers:
+            listening.close()
+        self._emit("leaving")
 
 
 def report_if_stuck(server: Server, folder: Path, emit: tap.Emit) -> None:
@@ -69,9 +70,7 @@ def reporting_failed_startup(app: tap.App, folder: Path, emit: tap.Emit) -> tap.
     return wrapped
 
 
-def serve(
-    folder: Path, listener: socket.socket, watched: bool, emit: tap.Emit, stop: threading.Event
-) -> None:
+def load(folder: Path, watched: bool, emit: tap.Emit, stop: threading.Event) -> Server:
     if watched:
         tap.report_output(emit)
         tap.report_writes(folder, emit)
@@ -89,7 +88,5 @@ def serve(
     server = Server(config, emit, stop)
     threading.Thread(target=report_if_stuck, args=(server, folder, emit), daemon=True).start()
     app = reporting_failed_startup(source.load_app(folder), folder, emit)
-    gc.freeze()  # No later collection, nor the one at exit, goes through what was imported.
-    gc.enable()
     config.app = tap.report_traffic(app, emit) if watched else app
-    server.run([listener])
+    return server

@@ -1,5 +1,6 @@
 """Running the checks after each reload, on a thread of their own."""
 
+import importlib
 import queue
 import threading
 from collections.abc import Callable
@@ -69,3 +70,5 @@ def _get_ready(step: Step, server: Server) -> None:
 
     if server.services and "storage" in step.services:
         target.s3_client(server.services)
+    if "auth" in step.services:
+        importlib.import_module("bs4")  # For a sign-in.

@@ -44,6 +44,7 @@ class Reloader:
         self._step: course.Step | None = None
         self._services: Services | None = None
         self._process: Process | None = None
+        self._listening: set[Process] = set()  # Retired ones that may still take a request.
         self._saved: list[str] = []
         self._since = 0.0
         self._events: queue.SimpleQueue[tuple[Process | None, Event]] = queue.SimpleQueue()
@@ -114,10 +115,13 @@ class Reloader:
                 self._keep(event["text"])
                 if not event.get("checking"):
                     self._view.log(event["text"])
-            case "started" if process and process is self._process:
-                self._started(process)
             case "ended" if process and process is self._process and process.failure:
                 self._failed(process.failure)
+            case "started" if process is self._process:
+                self._started()
+            case "leaving" | "ended" if process in self._listening:
+                self._listening.remove(process)
+                self._started()
 
     def _look(self) -> None:
         stamps = files.scan(self.folder)
@@ -126,9 +130,10 @@ class Reloader:
             return
         self._saved = saved
         self._since, self._record.loading = time.monotonic(), True
-        if self._process:
-            self._spares.retire(self._process)
-        self._process, self._record.stamps = None, stamps
+        old, self._process, self._record.stamps = self._process, None, stamps
+        if old:
+            self._listening.add(old)
+            self._spares.retire(old)
         self._standin.answer("Your server is still starting.", after=PATIENCE_SECONDS)
         try:
             self._load()
@@ -153,9 +158,16 @@ class Reloader:
         self._process.serve(self.folder, self._listener, env, watched=True)
         if moved:
             self._spares.moved()
+        if moved and services and self._go:
+            services.warm(step.services)
 
-    def _started(self, process: Process) -> None:
-        assert self._step
+    def _started(self) -> None:
+        """The server is up once the new code answers, and no older code does."""
+        process = self._process
+        if self._listening or not self._record.loading or not process:
+            return
+        if not process.settled.is_set() or process.failure:
+            return
         self._standin.answer(None)
         self._settle(process.pid, None)
         saved = f"{', '.join(self._saved[:3])} saved: " if self._saved else ""
