@@ -33,7 +33,7 @@ class Lesson(Loop):
         env: dict[str, str] | None = None,
         services: Services | None = None,
     ) -> Remote:
-        """Start the solution as a child process, in place of an earlier one of that name."""
+        """Start the solution in a process of its own, in place of an earlier one of that name."""
         return servers.solution(self.step, name, env, services)
 
     def code(self, file: str, *names: str, solved: bool = False) -> None:

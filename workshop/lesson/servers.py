@@ -1,4 +1,4 @@
-"""The servers and services that this kernel holds. Each is a child that ends with the kernel."""
+"""The servers and services that this kernel holds. Each ends with the kernel."""
 
 import functools
 import tempfile
