@@ -35,7 +35,7 @@ class Bucket(Provider):
 
     async def _list_resources(self) -> list[Resource]:
         pages = s3.get_paginator("list_objects_v2").paginate(Bucket="docs")
-        keys = await anyio.to_thread.run_sync(lambda: list(pages.search("Contents[].Key")))
+        keys = await anyio.to_thread.run_sync(lambda: list(pages.search("Contents[].Key || `[]`")))
         return [Resource(uri=f"minio://docs/{quote(key)}", name=key) for key in keys]
 
     async def _get_resource(self, uri: str, version: object = None) -> None:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 
+import httpx
+
 from benchmarks import processes
 from benchmarks.options import Failure, Options, progress
 from benchmarks.server import contenders, tables, wrk
@@ -40,10 +42,10 @@ def start(
     servers = {}
     for name, contender in CONTENDERS.items():
         if name in (options.servers or CONTENDERS):
-            with blaming(contender.title):
-                servers[name] = stack.enter_context(contenders.serving(contender, settings))
-                if contender.checks_tokens:
-                    contenders.require_refusals(servers[name].url, issuer)
+            server = servers[name] = stack.enter_context(contenders.serving(contender, settings))
+            if contender.checks_tokens:
+                with blaming(contender.title, server.program):
+                    contenders.require_refusals(server.url, issuer)
     return servers
 
 
@@ -63,7 +65,7 @@ def measure(
     }
     rounds = defaultdict(list)
     for number, key in itertools.product(range(1 + (options.rounds or case.rounds)), trials):
-        with blaming(f"{CONTENDERS[key].title}, {name}, {era}"):
+        with blaming(f"{CONTENDERS[key].title}, {name}, {era}", servers[key].program):
             if number == 0:
                 trials[key].warm_up()
             else:
@@ -74,8 +76,8 @@ def measure(
 
 
 @contextmanager
-def blaming(subject: str) -> Iterator[None]:
+def blaming(subject: str, program: processes.Program) -> Iterator[None]:
     try:
         yield
-    except Failure as failure:
-        raise Failure(f"{subject}: {failure}") from None
+    except (Failure, httpx.TransportError) as failure:
+        raise Failure(f"{subject}: {failure}\n{program.output()[-2000:]}") from None

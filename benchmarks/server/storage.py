@@ -1,5 +1,6 @@
 """MinIO, run natively. The embedded S3 server is so slow that it would hide the servers' cost."""
 
+import hashlib
 import io
 import tarfile
 from collections.abc import Iterator, Mapping
@@ -8,8 +9,10 @@ from functools import cache
 from pathlib import Path
 
 import httpx
+from filelock import FileLock
 
 from benchmarks import processes
+from benchmarks.options import progress
 from tests.real import compose, programs
 from workshop import services, wire
 from workshop.embedded import accounts
@@ -30,15 +33,24 @@ class Storage:
     """One address, behind which the bucket `docs` can be swapped while the servers run."""
 
     s3_access_key, s3_secret_key = accounts.S3_ACCESS_KEY, accounts.S3_SECRET_KEY
-    env, s3 = services.Services.env, services.Services.s3
+    env, s3 = services.Services.env, services.Services.s3  # They need only these attributes.
 
     def __init__(self, issuer: str) -> None:
         self.issuer, self.s3_url = issuer, f"http://127.0.0.1:{processes.free_port()}"
 
     @contextmanager
     def holding(self, count: int) -> Iterator[processes.Program]:
-        with processes.scratch() as folder, self.minio(folder) as minio:
-            self.fill(documents(count))
+        """Filling takes a minute, so the data stays in the user's cache, for one run at a time."""
+
+        def install(folder: Path) -> None:
+            progress(f"server: storing {count:,} objects, once")
+            folder.mkdir()
+            with self.minio(folder):
+                self.fill(documents(count))
+
+        digest = hashlib.sha256(repr(documents(count)).encode()).hexdigest()[:8]
+        folder = programs.installed(f"bucket-{count}-{digest}", install)
+        with FileLock(folder / "in-use"), self.minio(folder) as minio:
             minio.settle()
             yield minio
 

@@ -1,0 +1,21 @@
+"""The benchmark command, cut short. No figure is judged here."""
+
+import sys
+
+import pytest
+
+from benchmarks import processes
+from benchmarks.server.contenders import CONTENDERS
+
+
+def benchmark(line):
+    return processes.output_of([sys.executable, "-m", "benchmarks", *line.split(), "--rounds=1"])
+
+
+@pytest.mark.real
+def test_every_server_answers_under_load():
+    output = benchmark("server --cases call read-small --eras 2026-07-28 --seconds 1")
+    memory = output.partition("### Resident memory")[2]
+    assert all(f"| {contender.title} | " in memory for contender in CONTENDERS.values())
+    assert "| `resources/read`, 1 kB | 2026-07-28 |" in output
+    assert output.count("| met |") + output.count("| missed |") == 5
