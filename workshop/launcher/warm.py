@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import importlib
 import pkgutil
 import sys
@@ -41,8 +42,11 @@ def _imports(file: Path) -> Iterator[str]:
 
 def _rehearse_boto3() -> None:
     import boto3
+    import botocore.session
 
-    # The default session keeps the service descriptions. Given keys, it looks for no others.
+    # A loader keeps the service descriptions, so let the server's session have the same one.
+    botocore.session.create_loader = functools.cache(botocore.session.create_loader)
+    # Given keys, boto3 looks for no others.
     boto3.client("s3", "us-east-1", aws_access_key_id="unused", aws_secret_access_key="unused")
 
 

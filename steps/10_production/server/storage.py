@@ -5,11 +5,14 @@ import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from datetime import datetime
+from typing import Any, TypeVar, cast
 
 import boto3
+import botocore.session
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.utils import parse_timestamp
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError
 
 from settings import Settings, Url, is_loopback
@@ -26,6 +29,14 @@ class StorageSettings(Settings):
     s3_endpoint_url: Url
 
 
+def parse_time(text: str) -> datetime:
+    """A listing has a date for each object, and boto3's parser would triple the cost of a page."""
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:  # Headers have other formats.
+        return cast(datetime, parse_timestamp(text))
+
+
 def connect() -> Any:
     url = StorageSettings.load().s3_endpoint_url
     # With no keys, boto3 would ask the cloud's metadata address. On EC2, set this to false.
@@ -38,10 +49,11 @@ def connect() -> Any:
         proxies={} if is_loopback(url) else None,
         request_checksum_calculation="when_required",  # Many S3 servers lack the newer checksums.
     )
-    client = boto3.client("s3", endpoint_url=url, config=config)
-    if boto3.DEFAULT_SESSION.get_credentials() is None:
+    core = botocore.session.get_session()
+    if core.get_credentials() is None:
         raise SystemExit("Check the environment. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
-    return client
+    core.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=parse_time)
+    return boto3.Session(botocore_session=core).client("s3", endpoint_url=url, config=config)
 
 
 s3 = connect()
