@@ -75,9 +75,8 @@ def hints_of(step: course.Step) -> list[Hints]:
 
 
 def first_gap(step: course.Step) -> Hints | None:
-    """The gap whose check runs first, and so the one at which the step's starter fails."""
-    in_order = sorted(checks_of(step), key=lambda each: _rank(step, each, step))
-    return next((each.gap for each in in_order if each.gap), None)
+    """The gap at which the step's starter fails. Its check must be the file's first with a gap."""
+    return next((each.gap for each in checks_of(step) if each.gap), None)
 
 
 def applicable(step: course.Step, at: course.Step) -> list[tuple[course.Step, Check]]:
