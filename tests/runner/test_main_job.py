@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import psutil
 import pytest
@@ -44,6 +45,8 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     assert lab.get("/lab/api/news").json()["news"] == []
     viewers = lab.get("/lab/api/settings/@jupyterlab/docmanager-extension:plugin").json()
     assert viewers["settings"]["defaultViewers"]["json"] == "Editor"
+    offered = lab.get("/api/kernelspecs").json()["kernelspecs"]["python3"]["spec"]["metadata"]
+    assert offered["debugger"] == bool(find_spec("debugpy"))
     assert lab.post("/api/kernels", json={"name": "python3"}).status_code == 201
     started = run.descendants()
     kernel = next(each for each in started if "ipykernel_launcher" in each.cmdline())

@@ -1,5 +1,7 @@
 """The one kernel that JupyterLab offers: the Python that has the workshop installed."""
 
+from importlib.util import find_spec
+
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 
@@ -11,4 +13,6 @@ class OnlyThisPython(KernelSpecManager):
         return {"python3": str(RESOURCES)}
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        return KernelSpec(resource_dir=str(RESOURCES), **get_kernel_dict())
+        spec = get_kernel_dict()
+        spec["metadata"]["debugger"] = find_spec("debugpy") is not None  # uv leaves it out.
+        return KernelSpec(resource_dir=str(RESOURCES), **spec)
