@@ -44,9 +44,9 @@ class Program:
             return [self.process, *self.process.children(recursive=True)]
         return []
 
-    def cpu_seconds(self) -> float:
+    def cpu_seconds(self, *others: psutil.Process) -> float:
         seconds = 0.0
-        for member in self.family():
+        for member in {*self.family(), *others}:
             with suppress(psutil.NoSuchProcess):
                 seconds += sum(member.cpu_times()[:2])
         return seconds
@@ -54,13 +54,13 @@ class Program:
     def megabytes(self) -> float:
         return float(self.process.memory_info().rss / 1e6)
 
-    def settle(self, quiet: float = 0.1) -> None:
+    def settle(self, *others: psutil.Process, quiet: float = 0.1) -> None:
         """Wait until it is all but idle, so that its leftover work slows nobody else's round."""
         deadline = time.monotonic() + 15
         while time.monotonic() < deadline:
-            before = self.cpu_seconds()
+            before = self.cpu_seconds(*others)
             time.sleep(quiet)
-            if self.cpu_seconds() - before < quiet * 0.15:
+            if abs(self.cpu_seconds(*others) - before) < quiet * 0.15:
                 return
 
     def stop(self) -> None:

@@ -2,7 +2,7 @@
 
 const { randomInt } = require("node:crypto");
 const { GetObjectCommand, ListObjectsV2Command, PutObjectCommand, S3Client } = require("@aws-sdk/client-s3");
-const { McpServer, ResourceTemplate } = require("@modelcontextprotocol/server");
+const { McpServer, ResourceTemplate, fromJsonSchema } = require("@modelcontextprotocol/server");
 const { z } = require("zod");
 
 const PAGE_SIZE = 500;
@@ -26,8 +26,11 @@ const answer = (text, structuredContent) => ({ content: [{ type: "text", text }]
 const value = (result) => answer(String(result), { result });
 const record = (fields) => answer(JSON.stringify(fields), fields);
 
+// Given a zod schema, each request's new server would convert it to JSON Schema again.
+const compiled = (shape) => fromJsonSchema(z.toJSONSchema(z.object(shape), { io: "input" }));
+
 function tool(name, title, description, input, output, handler, readOnlyHint = true) {
-  const schemas = { inputSchema: z.object(input), outputSchema: z.object(output) };
+  const schemas = { inputSchema: compiled(input), outputSchema: compiled(output) };
   const annotations = { readOnlyHint, openWorldHint: false };
   return [name, { title, description, annotations, ...schemas }, handler];
 }
@@ -58,7 +61,7 @@ const TOOLS = [
       max: z.int().default(100).describe("The highest result."),
     },
     { result: z.int() },
-    ({ min, max }) => value(randomInt(min, max + 1)),
+    ({ min = 1, max = 100 }) => value(randomInt(min, max + 1)),
   ),
   tool(
     "greet",
@@ -66,7 +69,7 @@ const TOOLS = [
     "Greet the signed-in user by name, in English, Italian, Spanish or French.",
     { language: language.default("en") },
     { result: z.string() },
-    ({ language }, context) => value(`${GREETINGS[language]}, ${user(context).name}!`),
+    ({ language = "en" }, context) => value(`${GREETINGS[language]}, ${user(context).name}!`),
   ),
   tool(
     "whoami",

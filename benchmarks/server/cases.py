@@ -84,7 +84,7 @@ ADD = Case(
 )
 DEMO = {"name": "workshop-demo", "arguments": {"language": "fr", "maxNumber": "90"}}
 CASES = {
-    "call": replace(ADD, rounds=5, seconds=2),
+    "call": replace(ADD, rounds=7),
     "users": replace(ADD, title="`tools/call`, 1,000 users", users=1000),
     "tools": Case("`tools/list`", "tools/list", {}, has_the_tools),
     "prompt": Case("`prompts/get`", "prompts/get", DEMO, is_the_prompt),

@@ -67,7 +67,7 @@ def measure(
     for number, key in itertools.product(range(1 + (options.rounds or case.rounds)), trials):
         with blaming(f"{CONTENDERS[key].title}, {name}, {era}", servers[key].program):
             if number == 0:
-                trials[key].warm_up()
+                trials[key].warm_up(is_new=name == "call" or era == (options.eras or wire.ERAS)[0])
             else:
                 rounds[key].append(trials[key].run())
         if minio:

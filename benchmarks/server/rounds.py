@@ -41,10 +41,10 @@ class Trial:
         callers = (replace(self.endpoint, token=token) for token in tokens)
         self.requests = [caller.build(case.method, case.params) for caller in callers]
 
-    def warm_up(self) -> None:
-        """Node compiles what runs often, which takes it some thousands of requests."""
+    def warm_up(self, is_new: bool) -> None:
+        """Node compiles new code that runs often, which takes it some thousands of requests."""
         if not self.case.pages:
-            seconds = 5 if self.server.contender.is_node else self.case.seconds
+            seconds = 5 if is_new and self.server.contender.is_node else 1
             self.observe(lambda: self.load(seconds))
         elif self.case.pages == 1:
             self.run()
@@ -59,7 +59,7 @@ class Trial:
 
     def walk(self) -> wrk.Result:
         """Follow the cursors. Only the requests are timed, and not our reading of the replies."""
-        resources, cursor, times = [], None, list[float]()
+        resources, cursor, times = list[wire.Json](), None, list[float]()
         while not times or (cursor and len(times) < self.case.pages):
             began = time.perf_counter()
             response = self.endpoint.send(self.case.method, {"cursor": cursor} if cursor else {})

@@ -14,8 +14,8 @@ from filelock import FileLock
 from benchmarks import processes
 from benchmarks.options import progress
 from tests.real import compose, programs
-from workshop import services, wire
-from workshop.embedded import accounts
+from workshop import wire
+from workshop.external import ExternalServices
 
 LINE = 'Roma is at 24 °C, and the forecast for the rest of the week says "sunny" too.\n'
 SMALL, LARGE = "small.txt", "large.txt"
@@ -29,13 +29,11 @@ def documents(count: int) -> Mapping[str, str]:
     return {key: LINE * times for key, times in lines.items()}
 
 
-class Storage:
+class Storage(ExternalServices):
     """One address, behind which the bucket `docs` can be swapped while the servers run."""
 
-    s3_access_key, s3_secret_key = accounts.S3_ACCESS_KEY, accounts.S3_SECRET_KEY
-    env, s3 = services.Services.env, services.Services.s3  # They need only these attributes.
-
     def __init__(self, issuer: str) -> None:
+        super().__init__()
         self.issuer, self.s3_url = issuer, f"http://127.0.0.1:{processes.free_port()}"
 
     @contextmanager

@@ -1,6 +1,6 @@
 """The server part's results as Markdown. A narrowed run leaves out what it did not measure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from benchmarks import machine, processes, report
 from benchmarks.report import Comparison, Figure, Target
@@ -13,6 +13,11 @@ from workshop.wire import ERAS, LEGACY, MODERN
 Rounds = dict[str, list[Round]]  # By server.
 Results = dict[tuple[str, str], Rounds]  # By case and era.
 
+PAGING = """
+    Here a ratio under 1 is the faster. The steps and the TypeScript server ask S3 for one page at a
+    time. FastMCP can page only by listing the whole bucket for each page, so it is set to send
+    everything in one reply. These are the pages that were read:
+"""
 RATIOS = [("07", "fastmcp"), ("07", "typescript"), ("10", "07")]
 TARGETS = [
     ("Requests a second", MODERN, "07", "fastmcp", "rate", Target("at least", 2)),
@@ -39,7 +44,7 @@ def blocks(results: Results) -> Iterator[str]:
     if walks := {key: found for key, found in results.items() if CASES[key[0]].pages}:
         yield f"### Seconds for one client to list {MANY:,} objects"
         yield by_case(walks, "seconds")
-        yield "Here a ratio under 1 is the faster. These are the pages that each client read:"
+        yield report.paragraph(PAGING)
         yield grid(walks, lambda rounds: rounds[0].replies)
     yield "### Resident memory in MB"
     yield memory(results)
@@ -77,7 +82,7 @@ def against_targets(results: Results) -> Iterator[Comparison]:
 def grid(
     results: Results,
     cell: Callable[[list[Round]], object],
-    more: dict[str, Callable[[Rounds], object]] | None = None,
+    more: Mapping[str, Callable[[Rounds], object]] | None = None,
 ) -> str:
     """A row for each case and era, and a column for each server."""
     servers, more = servers_in(results), more or {}

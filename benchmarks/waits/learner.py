@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 import httpx
+import psutil
 
 from benchmarks import processes
 from benchmarks.processes import Program
@@ -70,4 +71,5 @@ def lab(program: Program) -> httpx.Client:
 
 def rest(program: Program) -> None:
     """The learner reads or types, and meanwhile the program finishes what it does unasked."""
-    program.settle(quiet=0.4)
+    with services.embedded() as backing:  # They are detached from the program that started them.
+        program.settle(psutil.Process(backing.pid), quiet=0.4)

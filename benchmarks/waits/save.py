@@ -75,7 +75,7 @@ def compare(step: course.Step, options: Options) -> Iterator[Comparison]:
     progress(f"save: step {step.number:02}")
     with ExitStack() as stack:
         ours, peer = start(stack, step)
-        rounds = [one_round(ours, peer) for _ in range(options.rounds or 5)]
+        rounds = [one_round(ours, peer) for _ in range(options.rounds or 3)]
         quick, peer_quick = Figure(ours.burst(), "s"), Figure(peer.burst(), "s")
     answer, verdict, restart = (Figure(times, "s") for times in zip(*rounds, strict=True))
     name, faster = f"Step {step.number:02}", Target("at least", 8)

@@ -19,3 +19,12 @@ def test_every_server_answers_under_load():
     assert all(f"| {contender.title} | " in memory for contender in CONTENDERS.values())
     assert "| `resources/read`, 1 kB | 2026-07-28 |" in output
     assert output.count("| met |") + output.count("| missed |") == 5
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("part", "targets"), [("start", 1), ("save", 3), ("cell", 1), ("commands", 11)]
+)
+def test_each_wait_gets_a_verdict(part, targets):
+    output = benchmark(f"{part} --steps 02")
+    assert output.count("| met |") + output.count("| missed |") == targets
