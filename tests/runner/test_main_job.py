@@ -60,6 +60,15 @@ def test_everything_starts_and_nothing_is_left(command, tmp_path, eventually, en
     assert "Traceback" not in run.output
 
 
+def test_stopping_during_the_start_leaves_nothing(command, tmp_path, eventually):
+    run = command("--no-browser", WORKSHOP_HOME=str(tmp_path))
+    eventually(lambda: "MCP server" in run.output, 120)
+    started = run.descendants()
+    run.stop()
+    eventually(lambda: not any(map(alive, started)), 60)
+    assert len(started) >= 2 and "Traceback" not in run.output
+
+
 def python(code, **env):
     command = [sys.executable, "-c", code]
     return subprocess.check_output(command, env=os.environ | env, text=True, timeout=120).split()

@@ -42,9 +42,12 @@ class Lab:
         arguments = (f"/lab/tree/{path}?token={self._token}", browser, view)
         threading.Thread(target=self._follow, args=arguments, daemon=True).start()
 
-    def close(self) -> None:
+    def ask_to_stop(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
+
+    def close(self) -> None:
+        self.ask_to_stop()
         try:
             self._process.wait(STOP_SECONDS)
         except subprocess.TimeoutExpired:
@@ -57,7 +60,7 @@ class Lab:
         for output in self._process.stdout:
             line = output.decode(errors="replace").rstrip()
             latest.append(line)
-            if line.startswith(READY):
+            if line.startswith(READY) and not self._process.stdin.closed:
                 url = f"http://127.0.0.1:{line.removeprefix(READY)}{page}"
                 view.link("JupyterLab", url)
                 threading.Thread(target=self._open, args=(url, browser), daemon=True).start()

@@ -40,6 +40,7 @@ def with_lab(
     if "UV_RUN_RECURSION_DEPTH" in os.environ:  # uv has put `workshop` on this PATH alone.
         view.say("In another terminal, type `uv run` before each `workshop` command.")
     view.say("Save a file to reload and check your server. Ctrl-C stops everything.")
+    held.callback(lab.ask_to_stop)  # So that it stops while the server does.
     lab.show(lesson, browser, view)
     threading.Thread(target=_warm, args=(lab.quiet, connected, step), daemon=True).start()
     reloader.run(lab.quiet)
