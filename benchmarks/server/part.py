@@ -32,6 +32,8 @@ def run(options: Options) -> Iterator[str]:
                     progress(f"server: {case}, {era}")
                     if found := measure(case, era, servers, issuer, minio, options):
                         results[case, era] = found
+    if not results:
+        raise Failure("The bare servers take only the case `call`, so nothing was measured.")
     yield from tables.blocks(results)
 
 

@@ -1,6 +1,7 @@
 """One round of one case against one server."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
@@ -39,7 +40,7 @@ class Trial:
         self.endpoint.http.timeout = 120
         tokens = (issuer.mint(server.url, sub=f"user-{n}") for n in range(case.users))
         callers = (replace(self.endpoint, token=token) for token in tokens)
-        self.requests = [caller.build(case.method, case.params) for caller in callers]
+        self.requests = deque(caller.build(case.method, case.params) for caller in callers)
 
     def warm_up(self, is_new: bool) -> None:
         """Node compiles new code that runs often, which takes it some thousands of requests."""
@@ -55,7 +56,9 @@ class Trial:
     def load(self, seconds: int) -> wrk.Result:
         sample = self.endpoint.http.send(self.requests[0])
         self.case.check(result_of(sample))
-        return wrk.load(self.requests, sample.content, seconds, self.case.connections)
+        result = wrk.load(self.requests, sample.content, seconds, self.case.connections)
+        self.requests.rotate(-result.replies)  # So that short rounds still reach every user.
+        return result
 
     def walk(self) -> wrk.Result:
         """Follow the cursors. Only the requests are timed, and not our reading of the replies."""

@@ -39,7 +39,9 @@ def ours(step: course.Step) -> float:
             learner.command(f"reset {step.number} --solved")
         with learner.workshop(port) as program:
             until_lesson(program, f"my_notebooks/{step.notebook.name}")
-            return learner.until_healthy(program, port) - program.started
+            took = learner.until_healthy(program, port) - program.started
+            learner.rest(program)  # Or its services would go on loading in the peer's turn.
+            return took
 
 
 def bare(step: course.Step) -> float:
