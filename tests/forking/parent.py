@@ -89,8 +89,9 @@ def become(order, received):
     for each, number in zip(aside, wanted, strict=True):
         os.dup2(each, number)
         os.close(each)
-    for name, (encoding, errors, by_line) in order["streams"].items():
-        getattr(sys, name).reconfigure(encoding=encoding, errors=errors, line_buffering=by_line)
+    for number, (name, options) in enumerate(order["streams"].items()):
+        stream = open(number, "w" if number else "r", closefd=False, **options)  # noqa: SIM115
+        setattr(sys, name, stream)
     os.chdir(order["cwd"])
     os.environ.clear()
     os.environ.update(order["env"])

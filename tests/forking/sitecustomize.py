@@ -14,6 +14,11 @@ PARENTS = {
 }
 
 
+def options_of(stream):
+    buffering = 1 if stream.line_buffering or stream.write_through else -1
+    return {"encoding": stream.encoding, "errors": stream.errors, "buffering": buffering}
+
+
 def hand_over(parent, program):
     import json
     import signal
@@ -30,11 +35,7 @@ def hand_over(parent, program):
         "env": dict(os.environ),
         "descriptors": descriptors,
         "dont_write_bytecode": sys.dont_write_bytecode,
-        "streams": {
-            name: [stream.encoding, stream.errors, stream.line_buffering or stream.write_through]
-            for name in ("stdin", "stdout", "stderr")
-            for stream in [getattr(sys, name)]
-        },
+        "streams": {name: options_of(getattr(sys, name)) for name in ("stdin", "stdout", "stderr")},
     }
     connection = socket.socket(socket.AF_UNIX)
     connection.connect(os.path.join(os.environ["PRELOADED_PARENTS"], parent))
