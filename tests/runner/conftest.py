@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -36,6 +37,10 @@ class Running:
 @pytest.fixture(scope="module")
 def command():
     started = []
+    # Under `nohup` or `&` these are ignored, and a child inherits that. It inherits no handler.
+    for number in (signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda number, frame: None)
 
     def start(*arguments, **env):
         started.append(Running([str(each) for each in arguments], env))
