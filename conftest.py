@@ -1,5 +1,6 @@
 """What every test and notebook shares: a scratch home, so that no learner's folder is touched."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -28,3 +29,7 @@ def pytest_configure(config):
     os.environ["WORKSHOP_HOME"] = home.name
     os.environ.pop("WORKSHOP_DIR", None)
     os.environ.pop("WORKSHOP_SERVICES", None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and tests stay to the end, so no collection need look through them.

@@ -5,6 +5,8 @@ import pytest
 from tests.checks.editing import edited, flat, solution_of
 from workshop import course
 
+pytestmark = pytest.mark.preloaded
+
 ROUTE = 'app.add_route("/mcp", mcp_app)'
 SDK_APP = ("from transport import mcp_app", "from transport import mcp_app, sdk_app")
 DRAW = "random.randint(min, max)"

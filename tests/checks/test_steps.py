@@ -29,10 +29,11 @@ def objects(services):
 
 
 @each_step
-@pytest.mark.cold
-def test_the_solution_passes_and_leaves_the_buckets_as_they_were(step, services):
+def test_the_solution_passes_and_leaves_the_buckets_as_they_were(step, services, cold):
     before = objects(services)
-    with runner.solution(step) as server:
+    with cold():
+        server = runner.solution(step)
+    with server:
         report = checks.run(step, step.server, server)
     assert report.ok, report
     assert objects(services) == before

@@ -50,7 +50,8 @@ def settings(project):
 
 def run_its_tests(project, *arguments):
     nowhere = {"HTTP_PROXY": "http://127.0.0.1:9", "NO_PROXY": "", "no_proxy": ""}
-    command = [sys.executable, "-m", "pytest", "-q", *arguments]
+    # An export declares none of the plugins that this environment has.
+    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", *arguments]
     options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300}
     return subprocess.run(command, cwd=project, env=os.environ | nowhere, **options)
 

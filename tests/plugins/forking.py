@@ -10,7 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -72,3 +72,17 @@ def pytest_runtest_protocol(item):
         if can_fork(item.config) and is_preloaded(item):
             patch.setenv("PYTHONPATH", str(FORKING), prepend=os.pathsep)
         return (yield)
+
+
+@pytest.fixture
+def cold():
+    """In a preloaded test, the processes started within `with cold():` start from nothing."""
+
+    @contextmanager
+    def block():
+        path = os.environ.get("PYTHONPATH", "").removeprefix(str(FORKING)).lstrip(os.pathsep)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PYTHONPATH", path)
+            yield
+
+    return block

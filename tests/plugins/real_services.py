@@ -9,7 +9,7 @@ import pytest
 TESTS = Path(__file__).parents[1]
 REAL_TESTS = TESTS / "real"
 # Tests in these folders reach Keycloak and MinIO only through the fixtures that are named.
-APART = [TESTS / name for name in ("course", "docs", "export", "services", "slides", "workspace")]
+APART = ["benchmarks", "course", "docs", "export", "install", "services", "slides", "workspace"]
 SHARED_FIXTURES = {"services", "solution"}
 
 
@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
 
 def _takes_turns(item):
     """There is one realm, with ten ports, and one pair of buckets. Their users get one worker."""
-    apart = any(map(item.path.is_relative_to, APART))
+    apart = any(item.path.is_relative_to(TESTS / name) for name in APART)
     return not apart or not SHARED_FIXTURES.isdisjoint(item.fixturenames)
 
 

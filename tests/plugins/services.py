@@ -1,5 +1,7 @@
 """The services, started once for all tests."""
 
+import functools
+
 import pytest
 
 import workshop.services
@@ -9,6 +11,7 @@ import workshop.services
 def services():
     """Embedded, or with `--real-services` Keycloak and MinIO."""
     with workshop.services.connect() as connected:
+        connected.s3 = functools.cache(connected.s3)  # Making a client outlasts most tests.
         yield connected
 
 

@@ -1,7 +1,7 @@
 """Checks run on many variants of a step's code.
 
-A process for each would spend seconds importing the same libraries, so variants are served by
-threads of the test process. Each step's starter and solution also go through the real launcher.
+A thread of the test process serves each variant, which costs less than any process. A second copy
+that a check asks for goes through the real launcher, as do each step's starter and solution.
 """
 
 import importlib
@@ -16,24 +16,24 @@ from unittest import mock
 import pytest
 
 
-@pytest.fixture
-def check_files(tmp_path_factory, monkeypatch, services):
+@pytest.fixture(scope="session")
+def check_files(tmp_path_factory, services):
     """`check_files(step, {name: bytes})` is the Report for a folder with those files."""
-    from workshop import checks, runner, tree
+    from workshop import checks, tree
+    from workshop.launcher import warm
 
-    def start(step, folder, *, services=services, env=None):
-        return serve_in_thread(folder, services if step.services else None, env or {})
+    warm.up(["boto3"], until=lambda: False)  # Or each variant would read its descriptions again.
 
     def check(step, files):
         folder = tmp_path_factory.mktemp("my server").resolve()
         tree.write(folder, files)
-        return checks.run(step, folder)
+        with serve_in_thread(folder, services if step.services else None) as server:
+            return checks.run(step, folder, server)
 
-    monkeypatch.setattr(runner, "start", start)
     return check
 
 
-def serve_in_thread(folder, services, env):
+def serve_in_thread(folder, services):
     import uvicorn
 
     from workshop.launcher import Server, ports
@@ -42,7 +42,7 @@ def serve_in_thread(folder, services, env):
     with ExitStack() as held:
         listener = held.enter_context(ports.choose(None, services.ports if services else None))
         server = Server(folder, ports.number(listener), os.getpid(), services)
-        app = load_app(folder, settings(server.port, services, env))
+        app = load_app(folder, settings(server.port, services, {}))
 
         handler = logging.StreamHandler(io.StringIO())
         logging.root.addHandler(handler)
