@@ -9,10 +9,10 @@ import pytest
 from workshop import outputs, paths
 from workshop.errors import WorkshopError
 
+pytestmark = pytest.mark.preloaded
+
 NOISY = """
 import os, random, uuid
-
-pytestmark = pytest.mark.preloaded
 print(f"http://127.0.0.1:{random.randint(30000, 60000)}", uuid.uuid4(), "drew", random.random())
 print(os.environ["WORD"])
 """
