@@ -9,6 +9,7 @@ import sys
 
 PARENTS = {
     "workshop.launcher.child": "server",
+    "uvicorn": "server",
     "workshop.embedded.host": "services",
     "ipykernel_launcher": "kernel",
 }

@@ -17,9 +17,17 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 FORKING = ROOT / "tests/forking"
-# These test what the steps' code does, and not how its process starts.
-STEP_TESTS = ["extensions", "hardening", "host", "production", "streaming"]
-PRELOADED = [ROOT / "notebooks", *(ROOT / "tests" / name for name in STEP_TESTS)]
+# These test what a program does, and not how its process starts. The marker adds to them.
+PRELOADED = [
+    "notebooks",
+    "tests/extensions",
+    "tests/hardening",
+    "tests/host",
+    "tests/production",
+    "tests/real",
+    "tests/runner/test_reload.py",
+    "tests/streaming",
+]
 READ_AT_IMPORT = {"MOTO_DISABLE_GLOBAL_CORS": "true", "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
 
 
@@ -62,8 +70,8 @@ def start_parent(kind, folder):
 
 
 def is_preloaded(item):
-    asked = item.get_closest_marker("preloaded") or any(map(item.path.is_relative_to, PRELOADED))
-    return asked and not item.get_closest_marker("cold")
+    listed = any(item.path.is_relative_to(ROOT / place) for place in PRELOADED)
+    return (listed or item.get_closest_marker("preloaded")) and not item.get_closest_marker("cold")
 
 
 @pytest.hookimpl(wrapper=True)

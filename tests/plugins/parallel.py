@@ -10,8 +10,26 @@ MOST_WORKERS = 8  # Each one imports every test, and starts services of its own.
 # Begun first, so that no worker is left with one of them when the others have finished.
 LONGEST = [
     "Keycloak and MinIO",
+    "tests/export/test_installs.py",
+    "tests/benchmarks/test_command.py",
+    "tests/checks/test_steps.py",
+    "tests/export/test_export.py",
     "tests/checks/test_mistakes.py",
     "tests/lessons/test_breaking.py",
+    "notebooks/08_streaming.ipynb",
+    "notebooks/09_extensions.ipynb",
+    "tests/streaming/test_search.py",
+    "tests/hardening/test_storage.py",
+    "tests/hardening/test_keys.py",
+    "tests/extensions/test_tasks.py",
+    "tests/production/test_mistakes.py",
+    "tests/runner/test_reload.py",
+    "tests/runner/test_main_job.py",
+    "tests/workspace/test_interruptions.py",
+    "notebooks/11_host.ipynb",
+    "notebooks/10_production.ipynb",
+    "notebooks/06_jwt.ipynb",
+    "tests/workspace/test_snapshots.py",
 ]
 
 
