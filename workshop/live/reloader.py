@@ -30,15 +30,23 @@ LOG_BYTES = 1_000_000
 
 
 class Reloader:
-    """Serves the learner's folder, or a step's own when `solution` is that step."""
+    """Serves the learner's folder, or a step's own when `solution` is that step.
+
+    `first` is a process that the caller has started for the folder, and will kill in the end.
+    """
 
     def __init__(
-        self, folder: Path, listener: socket.socket, view: View, solution: course.Step | None = None
+        self,
+        folder: Path,
+        listener: socket.socket,
+        view: View,
+        solution: course.Step | None = None,
+        first: Process | None = None,
     ) -> None:
         self.folder, self.port = folder, ports.number(listener)
         self._listener, self._view, self._solution = listener, view, solution
         self._spares = Spares(folder)
-        self._first: Process | None = self._spares.take(folder)  # It imports while others start.
+        self._first: Process | None = first or self._spares.take(folder)
         self._connecting = threading.Lock()
         self._go = self._crashed = False
         self._step: course.Step | None = None
@@ -87,7 +95,7 @@ class Reloader:
             for path in (self._location, self._log):
                 with suppress(OSError):
                     path.unlink()
-            if process:
+            if process and process.settled.is_set():
                 process.stop(RETIRE_SECONDS)
 
     def _go_after(self, event: threading.Event | None) -> None:
@@ -158,8 +166,6 @@ class Reloader:
         self._process.serve(self.folder, self._listener, env, watched=True)
         if moved:
             self._spares.moved()
-        if moved and services and self._go:
-            services.warm(step.services)
 
     def _started(self) -> None:
         """The server is up once the new code answers, and no older code does."""
@@ -197,6 +203,9 @@ class Reloader:
         """All that can wait until the server has loaded, or has failed to."""
         if not self._go or self._record.loading:
             return
+        if self._services and self._step:
+            with suppress(WorkshopError):  # They have stopped, which whoever needs them is told.
+                self._services.warm(self._step.services)
         if self._process:
             self._publish()
         if self._solution:

@@ -19,6 +19,7 @@ ENOUGH = 2  # With fewer than this ready, new spares come before the checks.
 AT_ONCE = os.cpu_count() or 1
 LOAD_SECONDS = 0.5  # A server that takes longer than this to load is waited for no more.
 REQUEST_SECONDS = 0.05  # For the request that was waiting for it, and for the checks to begin.
+BURST_SECONDS = 1  # Spares run short in a burst of saves. After this long it is over.
 PATIENCE_SECONDS = 5
 RETIRE_SECONDS = 2
 
@@ -71,9 +72,11 @@ class Spares:
     def giving_way(self, wanted: Callable[[], bool]) -> Iterator[None]:
         """For a run of checks. It waits for enough spares, and then no more are made meanwhile."""
         with self._changed:
+            if not self._enough():
+                self._changed.wait_for(lambda: not wanted(), BURST_SECONDS)
+                self._changed.wait_for(lambda: self._enough() or not wanted(), PATIENCE_SECONDS)
             self._checking = True
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._enough() or not wanted(), PATIENCE_SECONDS)
         try:
             yield
         finally:
