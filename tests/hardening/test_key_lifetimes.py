@@ -2,12 +2,15 @@
 
 import asyncio
 import importlib
+import ssl
 import sys
 from types import SimpleNamespace
 from unittest import mock
 
+import httpx
 import jwt
 import pytest
+import trustme
 
 from tests.hardening.faults import Issuer, Key
 from workshop import course
@@ -85,3 +88,18 @@ def test_a_remembered_token_fails_when_another_key_takes_its_kid(world):
         return before.subject, await verifier.verify_token(token)
 
     assert asyncio.run(before_and_after()) == ("user-1", None)
+
+
+def test_an_issuer_on_https_needs_a_certificate_that_we_trust(world, monkeypatch, tmp_path):
+    authority, issuer = trustme.CA(), Issuer()
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(serving)
+    issuer.socket = serving.wrap_socket(issuer.socket, server_side=True)
+    url = f"HTTPS://127.0.0.1:{issuer.server_port}/keys"
+    with issuer:
+        with pytest.raises(httpx.ConnectError, match="CERTIFICATE_VERIFY_FAILED"):
+            asyncio.run(world.keys.get_json(url))
+        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        world.keys.authorities.cache_clear()
+        assert asyncio.run(world.keys.get_json(url)) == {"keys": [issuer.keys[0].jwk]}

@@ -4,6 +4,7 @@ import asyncio
 import functools
 import logging
 import math
+import ssl
 import time
 from typing import Any
 
@@ -23,7 +24,6 @@ ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 3
 ALGORITHMS += ["EdDSA"]
 
 log = logging.getLogger(__name__)
-tls = functools.cache(httpx.create_ssl_context)  # Loading certificates blocks, so do it once.
 
 
 class KeySettings(Settings):
@@ -100,5 +100,14 @@ async def find_jwks_url() -> str:
 
 
 async def get_json(url: str) -> Any:
-    async with httpx.AsyncClient(verify=tls(), trust_env=not is_loopback(url)) as http:
+    trusted = authorities(httpx.URL(url).scheme)
+    async with httpx.AsyncClient(verify=trusted, trust_env=not is_loopback(url)) as http:
         return (await http.get(url)).raise_for_status().json()
+
+
+@functools.cache
+def authorities(scheme: str) -> ssl.SSLContext:
+    """Loading certificates blocks, so do it once, and not for plain HTTP, which needs none."""
+    if scheme == "https":
+        return httpx.create_ssl_context()
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
