@@ -13,6 +13,7 @@ PARENTS = {
     "workshop.embedded.host": "services",
     "ipykernel_launcher": "kernel",
 }
+SCRIPTS = ("ask.py", "experiment.py", "stdio.py")
 
 
 def options_of(stream):
@@ -61,7 +62,7 @@ def main():
     program = sys.orig_argv[-len(sys.argv)]
     if sys.argv[0] == "-m" and program in PARENTS:
         hand_over(PARENTS[program], program)
-    elif sys.argv[0].endswith(".py"):  # One of step 11's scripts.
+    elif os.path.basename(sys.argv[0]) in SCRIPTS:
         hand_over("server", program)
 
 

@@ -8,8 +8,17 @@ import sys
 
 import pytest
 
+from workshop import runner
+
 pytestmark = pytest.mark.real
 PATIENCE = 900
+
+
+@pytest.fixture(scope="module")
+def server(embedded):
+    """Not on Keycloak, whose other users would all wait for the model."""
+    with runner.solution("11_host", services=embedded) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,8 @@ LONGEST = [
     "Keycloak and MinIO",
     "tests/export/test_installs.py",
     "tests/benchmarks/test_command.py",
+    "tests/host/test_real_model.py",
+    "tests/slides/test_no_network.py",
     "tests/checks/test_steps.py",
     "tests/export/test_export.py",
     "tests/checks/test_mistakes.py",

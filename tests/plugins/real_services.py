@@ -8,8 +8,19 @@ import pytest
 
 TESTS = Path(__file__).parents[1]
 REAL_TESTS = TESTS / "real"
-# Tests in these folders reach Keycloak and MinIO only through the fixtures that are named.
-APART = ["benchmarks", "course", "docs", "export", "install", "services", "slides", "workspace"]
+# These tests reach Keycloak and MinIO only through the fixtures that are named.
+APART = [
+    "benchmarks",
+    "course",
+    "docs",
+    "export",
+    "host/test_real_model.py",
+    "install",
+    "production/test_manifests.py",
+    "services",
+    "slides",
+    "workspace",
+]
 SHARED_FIXTURES = {"services", "solution"}
 
 
