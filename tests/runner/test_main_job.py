@@ -74,7 +74,19 @@ def python(code, **env):
     return subprocess.check_output(command, env=os.environ | env, text=True, timeout=120).split()
 
 
-def test_jupyter_is_started_before_any_library_is_imported():
+def test_a_ctrl_c_that_lands_in_a_finalizer_still_stops():
+    code = """
+import signal, time, weakref
+from workshop.live import jobs
+with jobs._until_stopped():
+    weakref.finalize(set(), signal.raise_signal, signal.SIGINT)
+    for _ in range(200):
+        time.sleep(0.05)
+"""
+    assert python(code) == ["Stopping."]
+
+
+def test_jupyter_and_the_server_are_started_before_any_library_is_imported():
     loaded = python("import sys, workshop.cli, workshop.live.jobs; print(*sys.modules)")
     assert "workshop.live.lab" in loaded
     assert not {"filelock", "psutil", "rich", "workshop.services"} & set(loaded)

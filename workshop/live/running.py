@@ -1,13 +1,12 @@
 """What `workshop` and `workshop serve` run in this process, and what they say about it."""
 
 import os
-import threading
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from workshop import course, paths, services, workspace
-from workshop.errors import WorkshopError
 from workshop.launcher import ports
+from workshop.launcher.process import Process
 from workshop.launcher.server import endpoint
 from workshop.live import claim
 from workshop.live.lab import Lab
@@ -18,19 +17,16 @@ from workshop.live.view import View
 def serve(held: ExitStack, step: course.Step | None, folder: Path | None, port: int | None) -> None:
     view = View()
     reloader = _reloader(held, view, step, folder, port)
-    if needed := (step or workspace.Workspace(folder).step).services:
-        reloader.services().warm(needed)
     view.say("Requests show below. Ctrl-C stops the server.")
     reloader.run()
 
 
 def with_lab(
-    held: ExitStack, lab: Lab, folder: Path | None, port: int | None, browser: bool
+    held: ExitStack, lab: Lab, first: Process, folder: Path | None, port: int | None, browser: bool
 ) -> None:
     view = View()
-    reloader = _reloader(held, view, None, folder, port)
-    step = workspace.Workspace(folder).step
-    lesson = workspace.ensure_notebooks() / step.notebook.name
+    reloader = _reloader(held, view, None, folder, port, first)
+    lesson = workspace.ensure_notebooks() / workspace.Workspace(folder).step.notebook.name
     connected = reloader.services()
     view.link("Sign-in", connected.issuer)
     view.link("Users", f"{' and '.join(services.USERS)}, password {services.PASSWORD}")
@@ -42,24 +38,22 @@ def with_lab(
     view.say("Save a file to reload and check your server. Ctrl-C stops everything.")
     held.callback(lab.ask_to_stop)  # So that it stops while the server does.
     lab.show(lesson, browser, view)
-    threading.Thread(target=_warm, args=(lab.quiet, connected, step), daemon=True).start()
     reloader.run(lab.quiet)
 
 
-def _warm(quiet: threading.Event, connected: services.Services, step: course.Step) -> None:
-    quiet.wait()
-    with suppress(WorkshopError):  # They have stopped, which whoever needs them is told.
-        connected.warm(step.services)
-
-
 def _reloader(
-    held: ExitStack, view: View, step: course.Step | None, folder: Path | None, port: int | None
+    held: ExitStack,
+    view: View,
+    step: course.Step | None,
+    folder: Path | None,
+    port: int | None,
+    first: Process | None = None,
 ) -> Reloader:
     folder = step.server if step else workspace.Workspace(folder).ensure().folder
     if step is None:
         held.enter_context(claim.folder(folder))
     listener = held.enter_context(claim.port(port))
-    reloader = held.enter_context(closing(Reloader(folder, listener, view, step)))
+    reloader = held.enter_context(closing(Reloader(folder, listener, view, step, first)))
     if "auth" in (step or workspace.Workspace(folder).step).services:
         ports.require(reloader.port, reloader.services().ports)
     if port is None and reloader.port != ports.DEFAULT:
