@@ -20,12 +20,13 @@ from workshop.launcher.server import settings
 from workshop.live import files, record
 from workshop.live.checking import Checker
 from workshop.live.lending import Lender
-from workshop.live.spares import RETIRE_SECONDS, Spares
+from workshop.live.spares import Spares
 from workshop.live.standin import StandIn
 from workshop.live.view import View
 from workshop.services import Services, connect
 
 PATIENCE_SECONDS = 4  # How long a request waits for code that is still loading.
+RETIRE_SECONDS = 2
 LOG_BYTES = 1_000_000
 
 
@@ -127,7 +128,7 @@ class Reloader:
                 self._failed(process.failure)
             case "started" if process is self._process:
                 self._started()
-            case "leaving" | "ended" if process in self._listening:
+            case "leaving" if process in self._listening:
                 self._listening.remove(process)
                 self._started()
 
@@ -141,12 +142,18 @@ class Reloader:
         old, self._process, self._record.stamps = self._process, None, stamps
         if old:
             self._listening.add(old)
-            self._spares.retire(old)
+            old.ask_to_stop()
+            threading.Thread(target=self._retire, args=(old,), daemon=True).start()
         self._standin.answer("Your server is still starting.", after=PATIENCE_SECONDS)
         try:
             self._load()
         except WorkshopError as error:
             self._failed(StartError(str(error)))
+
+    def _retire(self, process: Process) -> None:
+        """Requests in progress get a moment to finish."""
+        process.stop(RETIRE_SECONDS)
+        self._observe(process, {"kind": "leaving"})  # One that was stuck or loading never said so.
 
     def _load(self) -> None:
         with workspace.settled():

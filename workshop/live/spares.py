@@ -21,7 +21,6 @@ LOAD_SECONDS = 0.5  # A server that takes longer than this to load is waited for
 REQUEST_SECONDS = 0.05  # For the request that was waiting for it, and for the checks to begin.
 BURST_SECONDS = 1  # Spares run short in a burst of saves. After this long it is over.
 PATIENCE_SECONDS = 5
-RETIRE_SECONDS = 2
 
 
 class Spares:
@@ -83,11 +82,6 @@ class Spares:
             with self._changed:
                 self._checking = False
                 self._changed.notify_all()
-
-    def retire(self, process: Process) -> None:
-        """It takes no new request, and those in progress get a moment to finish."""
-        process.ask_to_stop()
-        threading.Thread(target=process.stop, args=(RETIRE_SECONDS,), daemon=True).start()
 
     def close(self) -> None:
         """End every process that came from here."""
