@@ -1,5 +1,6 @@
 """Starting the programs that are measured, waiting for them, and leaving none behind."""
 
+import os
 import shutil
 import subprocess
 import sysconfig
@@ -110,7 +111,7 @@ def script(name: str) -> Path:
 
 
 def uv(*arguments: object) -> list[object]:
-    if found := shutil.which("uv"):
+    if found := os.environ.get("UV") or shutil.which("uv"):  # `uv run` names its own program.
         return [found, *arguments]
     raise Failure("This part needs `uv` on PATH.")
 

@@ -1,9 +1,10 @@
-"""The least that the Python SDK can do for a call: remembered tokens, JSON and cancellation."""
+"""The Python SDK's ceiling: remembered tokens, JSON, our garbage.py, and no cancellation."""
 
 import os
 from functools import lru_cache
 
 import jwt
+from collector import tune_collector
 from features import add
 from mcp.server import MCPServer
 from mcp.server.auth.provider import AccessToken
@@ -37,6 +38,5 @@ auth = AuthSettings(
 )
 mcp = MCPServer("peer", auth=auth, token_verifier=Verifier(), log_level=None)
 mcp.tool()(add)
-app = mcp.streamable_http_app(
-    stateless_http=True, json_response=True, json_cancel_on_disconnect=True
-)
+app = mcp.streamable_http_app(stateless_http=True, json_response=True)
+tune_collector()

@@ -47,6 +47,7 @@ CONTENDERS = {
     "10": Contender("Step 10", course.find("10").server / "app.py"),
     "fastmcp": Contender("FastMCP", PEERS / "on_fastmcp.py"),
     "typescript": Contender("TypeScript", PEERS / "on_typescript.cjs"),
+    "tuned": Contender("FastMCP with garbage.py", PEERS / "on_fastmcp_tuned.py", only_calls=True),
     "sdk": Contender("Bare Python SDK", PEERS / "on_sdk.py", only_calls=True),
     "route": Contender("Bare FastAPI route", PEERS / "on_fastapi.py", True, checks_tokens=False),
 }

@@ -33,7 +33,7 @@ def run(options: Options) -> Iterator[str]:
                     if found := measure(case, era, servers, issuer, minio, options):
                         results[case, era] = found
     if not results:
-        raise Failure("The bare servers take only the case `call`, so nothing was measured.")
+        raise Failure("These servers take only the case `call`, so nothing was measured.")
     yield from tables.blocks(results)
 
 

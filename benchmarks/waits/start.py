@@ -10,6 +10,7 @@ from benchmarks.processes import Program
 from benchmarks.report import Comparison, Figure, Target
 from benchmarks.waits import learner
 from workshop import course
+from workshop.live.jupyter import without_node
 
 
 def run(options: Options) -> Iterator[str]:
@@ -17,7 +18,8 @@ def run(options: Options) -> Iterator[str]:
     yield report.paragraph("""
         From the command until JupyterLab serves the lesson's page and its notebook, at the link
         that was printed, and for `workshop` until the server answers too. Each start has a new
-        home, with no services running. Neither opens a browser.
+        home, with no services running. Neither opens a browser. The peer has no Node on its PATH,
+        which it would otherwise wait for.
     """)
     steps = [course.find(step) for step in options.steps or ("00", "07")]
     ours(steps[-1]), bare(steps[-1])  # The first start after an install also compiles bytecode.
@@ -26,7 +28,7 @@ def run(options: Options) -> Iterator[str]:
 
 def compare(step: course.Step, options: Options) -> Comparison:
     progress(f"start: step {step.number:02}")
-    rounds = [(ours(step), bare(step)) for _ in range(options.rounds or 3)]
+    rounds = [(ours(step), bare(step)) for _ in range(options.rounds or 7)]
     mine, peer = (Figure(times, "s") for times in zip(*rounds, strict=True))
     subject = f"At step {step.number:02}"
     return Comparison(subject, mine, "`uv run jupyter lab`", peer, Target("at most", 1.5))
@@ -50,7 +52,9 @@ def bare(step: course.Step) -> float:
         flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--notebook-dir={folder}"]
         own = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), str(folder / "jupyter"))
         line = processes.uv("run", "jupyter", "lab", *flags)
-        with processes.running(line, learner.env() | own, processes.ROOT) as program:
+        with without_node():
+            env = learner.env() | own
+        with processes.running(line, env, processes.ROOT) as program:
             return until_lesson(program, step.notebook.name) - program.started
 
 
