@@ -18,20 +18,27 @@ def run(options: Options) -> Iterator[str]:
     yield report.paragraph("""
         From the command until JupyterLab serves the lesson's page and its notebook, at the link
         that was printed, and for `workshop` until the server answers too. Each start has a new
-        home, with no services running. Neither opens a browser. The peer has no Node on its PATH,
-        which it would otherwise wait for.
+        home, with no services running. Neither opens a browser. A bare JupyterLab waits for Node
+        where it finds one, so on a machine with Node it is also timed with that off its PATH.
     """)
     steps = [course.find(step) for step in options.steps or ("00", "07")]
-    ours(steps[-1]), bare(steps[-1])  # The first start after an install also compiles bytecode.
-    yield report.comparisons("`uv run workshop`", [compare(step, options) for step in steps])
+    peers = {"`uv run jupyter lab`": learner.env()}
+    if shutil.which("node"):
+        with without_node():
+            peers["The same, without Node"] = learner.env()
+    ours(steps[-1]), bare(steps[-1], learner.env())  # The first start also compiles bytecode.
+    rows = [row for step in steps for row in compare(step, peers, options.rounds or 7)]
+    yield report.comparisons("`uv run workshop`", rows)
 
 
-def compare(step: course.Step, options: Options) -> Comparison:
+def compare(step: course.Step, peers: dict[str, dict[str, str]], rounds: int) -> list[Comparison]:
     progress(f"start: step {step.number:02}")
-    rounds = [(ours(step), bare(step)) for _ in range(options.rounds or 7)]
-    mine, peer = (Figure(times, "s") for times in zip(*rounds, strict=True))
-    subject = f"At step {step.number:02}"
-    return Comparison(subject, mine, "`uv run jupyter lab`", peer, Target("at most", 1.5))
+    measured = [(ours(step), *(bare(step, env) for env in peers.values())) for _ in range(rounds)]
+    mine, *theirs = (Figure(times, "s") for times in zip(*measured, strict=True))
+    return [
+        Comparison(f"At step {step.number:02}", mine, name, figure, Target("at most", 1.5))
+        for name, figure in zip(peers, theirs, strict=True)
+    ]
 
 
 def ours(step: course.Step) -> float:
@@ -46,15 +53,13 @@ def ours(step: course.Step) -> float:
             return took
 
 
-def bare(step: course.Step) -> float:
+def bare(step: course.Step, env: dict[str, str]) -> float:
     with processes.scratch() as folder:
         shutil.copy(step.notebook, folder)
         flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--notebook-dir={folder}"]
         own = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), str(folder / "jupyter"))
         line = processes.uv("run", "jupyter", "lab", *flags)
-        with without_node():
-            env = learner.env() | own
-        with processes.running(line, env, processes.ROOT) as program:
+        with processes.running(line, env | own, processes.ROOT) as program:
             return until_lesson(program, step.notebook.name) - program.started
 
 
