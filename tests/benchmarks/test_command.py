@@ -1,5 +1,6 @@
 """The benchmark command, cut short. No figure is judged here."""
 
+import shutil
 import sys
 
 import pytest
@@ -23,7 +24,8 @@ def test_every_server_answers_under_load():
 
 @pytest.mark.real
 @pytest.mark.parametrize(
-    ("part", "targets"), [("start", 1), ("save", 3), ("cell", 1), ("commands", 11)]
+    ("part", "targets"),
+    [("start", 2 if shutil.which("node") else 1), ("save", 3), ("cell", 1), ("commands", 11)],
 )
 def test_each_wait_gets_a_verdict(part, targets):
     output = benchmark(f"{part} --steps 02")

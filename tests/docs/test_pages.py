@@ -28,7 +28,7 @@ def anchors(page):
 
 @pytest.mark.parametrize(
     "page",
-    [README, *DOCS, *sorted(ROOT.glob("steps/*/README.md"))],
+    [README, ROOT / "CHANGELOG.md", *DOCS, *sorted(ROOT.glob("steps/*/README.md"))],
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
 def test_local_links_lead_somewhere(page):
