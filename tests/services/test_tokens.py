@@ -8,7 +8,7 @@ import jwt
 import pytest
 
 from tests.services.support import RESOURCE, verify
-from workshop import paths
+from workshop import paths, services
 from workshop.embedded import keys
 from workshop.live import record
 
@@ -59,12 +59,14 @@ def test_mint_overrides_and_drops(embedded):
     assert "typ" not in jwt.get_unverified_header(token)
 
 
-def test_after_a_rotation_old_and_new_tokens_verify(embedded):
-    before = embedded.token(RESOURCE)
-    embedded.rotate_keys()
-    tokens = [before, embedded.token(RESOURCE)]
-    assert len({jwt.get_unverified_header(token)["kid"] for token in tokens}) == 2
-    assert all(verify(token, embedded.issuer) for token in tokens)
+def test_after_a_rotation_old_and_new_tokens_verify(own_home):
+    # Not the shared issuer: a server that other tests use would refuse the new key for 2 seconds.
+    with services.embedded() as embedded:
+        before = embedded.token(RESOURCE)
+        embedded.rotate_keys()
+        tokens = [before, embedded.token(RESOURCE)]
+        assert len({jwt.get_unverified_header(token)["kid"] for token in tokens}) == 2
+        assert all(verify(token, embedded.issuer) for token in tokens)
 
 
 def test_retired_keys_are_few_public_and_go_when_their_tokens_have(tmp_path, monkeypatch):
