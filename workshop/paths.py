@@ -1,5 +1,6 @@
 """Where the course material and the learner's own folders are."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -34,3 +35,8 @@ def learner_server(folder: Path | None = None) -> Path:
 
 def learner_notebooks() -> Path:
     return home() / "my_notebooks"
+
+
+def state_of(folder: Path, kind: str) -> Path:
+    """The file in which one kind of state is kept for a learner's folder."""
+    return state() / kind / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"

@@ -53,4 +53,4 @@ def _fingerprint(stamps: files.Stamps) -> str:
 
 
 def _location(folder: Path) -> Path:
-    return paths.state() / "verdicts" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
+    return paths.state_of(folder, "verdicts")

@@ -1,6 +1,5 @@
 """The file that says that the workshop made a folder, and where in the course it is."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -57,7 +56,7 @@ def write(folder: Path, position: Position) -> None:
 
 def _spare(folder: Path) -> Path:
     """A second copy, for when the learner deletes or damages the first."""
-    return paths.state() / "folders" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
+    return paths.state_of(folder, "folders")
 
 
 def _load(path: Path) -> Position | None:
