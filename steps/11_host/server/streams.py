@@ -22,7 +22,7 @@ class StreamingRoute(Route):
 
 
 def may_stream(request: Request) -> bool:
-    """A stream is only for a client that asks for progress or logs. It doubles a call's cost."""
+    """A stream is only for a client that asks for progress or logs. Plain JSON costs less."""
     body = getattr(request.state, "body", None)  # gate.py has read it, if there is a valid token.
     return (
         (body is None or b"progressToken" in body or b"logLevel" in body)
